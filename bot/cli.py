@@ -14,7 +14,8 @@ import click
 
 if TYPE_CHECKING:
     from bot.config import Config
-    from storage.rows import DateOrder
+    from bot.telegram.limits import Limits
+    from storage.models import DateOrder
 
 _user = click.option(
     "--user",
@@ -29,7 +30,7 @@ def _configured() -> Iterator["Config"]:
     """Whatever stops a command becomes one line that names the fix."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our arrays are tiny; its threads are not
     from bot import config, logs
-    from bot.chat import UserError
+    from bot.errors import UserError
     from storage.errors import StorageError
 
     try:
@@ -63,19 +64,21 @@ def main(context: click.Context) -> None:
 
 
 @main.command()
-def run() -> None:
+@click.pass_obj
+def run(limits: "Limits | None") -> None:
     """Serve Telegram, by polling or by webhook."""
     with _configured() as config:
-        from bot.frontends.telegram.service import serve
+        from bot.telegram.limits import Limits
+        from bot.telegram.service import serve
 
-        serve(config)
+        serve(config, limits or Limits())
 
 
 @main.command()
 def chat() -> None:
     """Talk to the same bot in this terminal."""
     with _configured() as config:
-        from bot.frontends.terminal.shell import converse
+        from bot.terminal.shell import converse
 
         converse(config)
 
@@ -91,9 +94,9 @@ def chat() -> None:
 def import_(file: Path, user: int | None, date_order: "DateOrder | None") -> None:
     """Import a table, an export or a Telegram chat."""
     with _configured() as config:
-        from bot.frontends.terminal import transfers
+        from bot.terminal import files
 
-        transfers.import_file(config, file, user, date_order)
+        files.import_file(config, file, user, date_order)
 
 
 @main.command()
@@ -102,9 +105,9 @@ def import_(file: Path, user: int | None, date_order: "DateOrder | None") -> Non
 def export(user: int | None, as_json: bool) -> None:
     """Write a book to standard output."""
     with _configured() as config:
-        from bot.frontends.terminal import transfers
+        from bot.terminal import files
 
-        transfers.export(config, user, "json" if as_json else "csv")
+        files.export_book(config, user, "json" if as_json else "csv")
 
 
 @main.command()
@@ -112,9 +115,9 @@ def export(user: int | None, as_json: bool) -> None:
 def backup(file: Path) -> None:
     """Copy the database, even while the bot runs."""
     with _configured() as config:
-        from bot.frontends.terminal import transfers
+        from bot.terminal import files
 
-        transfers.backup(config, file)
+        files.backup(config, file)
 
 
 @main.command()

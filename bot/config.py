@@ -1,24 +1,34 @@
 """Settings, from the environment or a .env file in the current folder."""
 
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+from dotenv import dotenv_values
 from dotenv.parser import parse_stream
+from msgspec import Meta, ValidationError, convert
 from platformdirs import user_data_path
 
-from bot.chat import UserError
+from bot.errors import UserError
 from bot.parsing.zones import parse_zone
 
 if TYPE_CHECKING:
     from bot.app import Allowed
+
+_Token = Annotated[str, Meta(pattern=r"(?a)^(\d+:[\w-]+)?$")]
+_UserId = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,17}$")]
+_BaseUrl = Annotated[str, Meta(pattern=r"^[^?#{}]+$")]
+_Rate = Annotated[float, Meta(ge=0, lt=1e9)]
+_Host = Annotated[str, Meta(pattern=r"(?ai)^([\w-]{1,63}(\.[\w-]{1,63})*|([\da-f]*:){2}[\w:.%]*)$")]
+_Port = Annotated[int, Meta(ge=1, le=65535)]
+_Secret = Annotated[str, Meta(pattern=r"(?a)^[\w-]{0,256}$")]
+_Level = Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"]
 
 
 class SetupError(Exception):
@@ -27,17 +37,17 @@ class SetupError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Config:
-    token: str = field(repr=False)
+    token: _Token = field(repr=False)
     allowed_ids: frozenset[int] | None  # None for everyone
     database: Path
     default_zone: ZoneInfo
-    api_url: str
-    messages_per_second: float
+    api_url: _BaseUrl
+    messages_per_second: _Rate
     webhook_url: str
-    webhook_host: str
-    webhook_port: int
-    webhook_secret: str = field(repr=False)
-    log_level: str
+    webhook_host: _Host
+    webhook_port: _Port
+    webhook_secret: _Secret = field(repr=False)
+    log_level: _Level
 
     @property
     def allowed(self) -> "Allowed":
@@ -47,55 +57,51 @@ class Config:
 
 
 def load() -> Config:
-    return parse(dict(_read_env_file(Path(".env"))) | dict(os.environ))
+    return parse({**_read_env_file(Path(".env")), **os.environ})
 
 
-def parse(values: Mapping[str, str]) -> Config:
+def parse(values: Mapping[str, str | None]) -> Config:
     """An empty value means the default. No error repeats a value, which may be a secret."""
     fields = {}
-    for name, setting in SETTINGS.items():
+    for name, (key, default, expected, prepare) in SETTINGS.items():
         try:
-            fields[setting.field] = setting.read(values.get(name, "").strip() or setting.default)
+            value = prepare((values.get(name) or "").strip() or default)
+            fields[key] = convert(value, Config.__annotations__[key], strict=False)
         except UnicodeError:
             raise SetupError(f"This locale cannot spell {name}. Set PYTHONUTF8=1.") from None
-        except (ValueError, RuntimeError, UserError):
-            raise SetupError(f"{name} must be {setting.expected}.") from None
+        except (ValidationError, ValueError, RuntimeError, UserError):
+            raise SetupError(f"{name} must be {expected}.") from None
     return Config(**fields)
 
 
-def _read_env_file(path: Path) -> Iterator[tuple[str, str]]:
-    """Other programs' variables may share the file, but no line meant for us is passed over."""
+def _read_env_file(path: Path) -> Mapping[str, str | None]:
     # Neither a folder that is closed to us nor a virtualenv called .env is a fault of the file.
     if not os.access(path, os.F_OK) or path.is_dir():
-        return
+        return {}
     try:
         text = path.read_text("utf-8-sig")
     except (OSError, UnicodeError):
         raise SetupError("Cannot read .env. It must be a readable file, saved as UTF-8.") from None
+    _check_lines(text)
+    return dotenv_values(stream=StringIO(text), interpolate=False)
+
+
+def _check_lines(text: str) -> None:
+    """Refuses broken lines and misspelt settings. Other programs' variables may share the file."""
     for name, value, (source, first_line), is_broken in parse_stream(StringIO(text)):
         line = first_line + source[: -len(source.lstrip())].count("\n")
         if is_broken or (name and (value is None or not name.isprintable())):
             raise SetupError(f"Line {line} of .env must be NAME=value, with any quote closed.")
-        if name in SETTINGS:
-            yield name, value or ""
-        elif name and (meant := get_close_matches(name.upper(), SETTINGS, cutoff=0.86)):
+        meant = get_close_matches((name or "").upper(), SETTINGS, cutoff=0.86)
+        if meant and name not in SETTINGS:
             raise SetupError(f"Line {line} of .env names no setting. Did you mean {meant[0]}?")
 
 
-def _matching(pattern: str, convert: Callable[[str], Any] = str) -> Callable[[str], Any]:
-    def read(text: str) -> Any:
-        if not re.fullmatch(pattern, text, re.ASCII | re.IGNORECASE):
-            raise ValueError
-        return convert(text)
-
-    return read
-
-
-def _ids(text: str) -> frozenset[int] | None:
+def _ids(text: str) -> list[str] | None:
     if text.lower() == "everyone":
         return None
     ids = [] if text.lower() == "nobody" else text.replace(",", " ").split()
-    return frozenset(map(_matching("[1-9][0-9]{0,17}", int), ids))
+    return convert(ids, list[_UserId])
 
 
 def _path(text: str) -> Path:
@@ -108,59 +114,36 @@ def _zone(text: str) -> ZoneInfo:
 
 def _url(text: str) -> str:
     parts = urlsplit(text)  # asking for its port checks that too
-    if text and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0):
+    is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    if text and (not is_address or len(text.split()) > 1):
         raise ValueError
     return text
 
 
-def _port(text: str) -> int:
-    if not 1 <= int(text) <= 65535:
-        raise ValueError
-    return int(text)
-
-
 class Setting(NamedTuple):
-    field: str
+    field: str  # of `Config`, whose type says which values are valid
     default: str
-    read: Callable[[str], Any]
-    expected: str
+    expected: str  # ends the sentence "NAME must be"
+    prepare: Callable[[str], Any] = str
 
 
 SETTINGS = {
-    "TELEGRAM_BOT_TOKEN": Setting(
-        "token", "", _matching(r"([0-9]+:[\w-]+)?"), "a token from @BotFather, like 123456:ABC"
-    ),
+    "TELEGRAM_BOT_TOKEN": Setting("token", "", "a token from @BotFather, like 123456:ABC"),
     "ALLOWED_USERS": Setting(
-        "allowed_ids", "nobody", _ids, "numeric ids separated by commas, or everyone"
+        "allowed_ids", "", "numeric ids separated by commas, or everyone", _ids
     ),
-    "DATABASE_PATH": Setting("database", "", _path, "a file's path, like /data/heardback.db"),
-    "DEFAULT_TIMEZONE": Setting("default_zone", "UTC", _zone, "a time zone, like Europe/Berlin"),
+    "DATABASE_PATH": Setting("database", "", "a file's path, like /data/heardback.db", _path),
+    "DEFAULT_TIMEZONE": Setting("default_zone", "UTC", "a time zone, like Europe/Berlin", _zone),
     "TELEGRAM_API_URL": Setting(
         "api_url",
         "https://api.telegram.org",
-        _matching(r"[^\s?#{}]+", lambda text: _url(text).rstrip("/")),
         "an address, like http://localhost:8081",
+        lambda text: _url(text).rstrip("/"),
     ),
-    "MESSAGES_PER_SECOND": Setting(
-        "messages_per_second", "30", _matching(r"[0-9]{1,9}(\.[0-9]+)?", float), "a number, like 30"
-    ),
-    "WEBHOOK_URL": Setting(
-        "webhook_url", "", _matching(r"\S*", _url), "an address, like https://bot.example.org"
-    ),
-    "WEBHOOK_HOST": Setting(
-        "webhook_host",
-        "127.0.0.1",
-        _matching(r"[\w-]{1,63}(\.[\w-]{1,63})*|[0-9a-f]*:[0-9a-f]*:[\w:.%]*"),
-        "an address to listen on, like 127.0.0.1",
-    ),
-    "WEBHOOK_PORT": Setting("webhook_port", "8080", _port, "a port, from 1 to 65535"),
-    "WEBHOOK_SECRET": Setting(
-        "webhook_secret", "", _matching(r"[\w-]{0,256}"), "up to 256 letters, digits, _ or -"
-    ),
-    "LOG_LEVEL": Setting(
-        "log_level",
-        "INFO",
-        _matching("DEBUG|INFO|WARNING|ERROR|CRITICAL", str.upper),
-        "DEBUG, INFO, WARNING or ERROR",
-    ),
+    "MESSAGES_PER_SECOND": Setting("messages_per_second", "30", "a number, like 30", float),
+    "WEBHOOK_URL": Setting("webhook_url", "", "an address, like https://bot.example.org", _url),
+    "WEBHOOK_HOST": Setting("webhook_host", "127.0.0.1", "an address to listen on, like 127.0.0.1"),
+    "WEBHOOK_PORT": Setting("webhook_port", "8080", "a port, from 1 to 65535", int),
+    "WEBHOOK_SECRET": Setting("webhook_secret", "", "up to 256 letters, digits, _ or -"),
+    "LOG_LEVEL": Setting("log_level", "INFO", "DEBUG, INFO, WARNING or ERROR", str.upper),
 }

@@ -17,20 +17,20 @@ from bot import logs
 
 T = TypeVar("T")
 MAX_MEMORY = 3 * 2**30
-MAX_SECONDS = 600
 
 
 class Workers:
     """One process for each kind of work, started when it is first needed."""
 
-    def __init__(self, log_level: str) -> None:
+    def __init__(self, log_level: str, job_seconds: int) -> None:
+        self._job_seconds = job_seconds
         self._log_level = log_level
         self._pools: dict[str, ProcessPoolExecutor] = {}
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def run(self, kind: str, work: Callable[..., T], *args: object) -> T:
         """One job at a time, so that a job that kills its process takes no other with it."""
-        async with self._turns[kind]:
+        async with self._locks[kind]:
             try:
                 return await self._run(kind, work, *args)
             except BrokenExecutor:  # it may have died while idle, so try a fresh one
@@ -39,9 +39,10 @@ class Workers:
     async def _run(self, kind: str, work: Callable[..., T], *args: object) -> T:
         if kind not in self._pools:
             context = multiprocessing.get_context("spawn")
-            self._pools[kind] = ProcessPoolExecutor(1, context, _settle_in, (self._log_level,))
+            self._pools[kind] = ProcessPoolExecutor(1, context, _start_worker, (self._log_level,))
         try:
-            return await asyncio.wrap_future(self._pools[kind].submit(_do_one, work, *args))
+            future = self._pools[kind].submit(_do_one, self._job_seconds, work, *args)
+            return await asyncio.wrap_future(future)
         except BrokenExecutor:
             self._pools.pop(kind).shutdown(wait=False)
             raise
@@ -54,7 +55,7 @@ class Workers:
             pool.shutdown(cancel_futures=True)
 
 
-def _settle_in(log_level: str) -> None:
+def _start_worker(log_level: str) -> None:
     logs.configure(log_level)
     for stop in (signal.SIGINT, signal.SIGTERM):  # the parent decides when
         signal.signal(stop, signal.SIG_IGN)
@@ -64,14 +65,14 @@ def _settle_in(log_level: str) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 
-def _do_one(work: Callable[..., T], *args: object) -> T:
+def _do_one(seconds: int, work: Callable[..., T], *args: object) -> T:
     """The alarm ends the process, so that a job that hangs cannot block those behind it."""
-    signal.alarm(MAX_SECONDS)
+    signal.alarm(seconds)
     try:
         return work(*args)
     finally:
         signal.alarm(0)
-        gc.collect()  # a figure is a knot of references around megabytes
+        gc.collect()  # a chart holds megabytes in reference cycles
         gc.freeze()  # so that the next collection walks only what the next job made
 
 

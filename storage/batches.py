@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from storage import people
 from storage.book import Book, columns
 from storage.connection import Connection
-from storage.rows import Batch, Outcome, Row
+from storage.models import Batch, Outcome, Row
 
 LEASE_SECONDS = 600  # a batch left alone for this long was abandoned in a crash
 SWEEP_ROWS = 500

@@ -1,6 +1,7 @@
 """A book: one person's records in one chat, and a journal of what is being done to them."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import starmap
 from typing import Any, NamedTuple, TypeVar
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.structs import asdict, astuple
 
 from storage.connection import Connection
-from storage.rows import Entry, Person, Row, Settings, Tag
+from storage.models import Entry, Person, Row, Settings, Tag
 
 R = TypeVar("R", bound=Row)
 Values = dict[str, Any]
@@ -53,18 +54,36 @@ class Book:
         self.connection = connection
         self.chat = chat
         self.user = user
+        self.user_name = "" if chat == user else user_name
+        self._load()
+
+    def _load(self) -> None:
         self.steps: list[Step] = []
         self.mentions: set[str] = set()  # the keys of the people looked up or written
-        self.user_name = "" if chat == user else user_name
         self.id: int
         self.last_id: int
         self.prompt: str
         self.prompted: int
         self.paused: bool
-        self.id, self.last_id, self.prompt, self.prompted, self.paused = connection.execute(
+        self.id, self.last_id, self.prompt, self.prompted, self.paused = self.connection.execute(
             "SELECT id, last_id, prompt, prompted, paused FROM books WHERE chat = ? AND user = ?",
-            (chat, user),
+            (self.chat, self.user),
         ).fetchone() or (0, 0, "", 0, False)
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """On an error, rolls back what was written inside, and forgets what was read."""
+        try:
+            with self.connection.savepoint():
+                yield
+        except Exception:
+            self._load()
+            self.refresh()
+            raise
+
+    @property
+    def private(self) -> bool:
+        return self.chat == self.user
 
     @cached_property
     def settings(self) -> Settings:
@@ -145,6 +164,15 @@ class Book:
         row.id = row.id or self.take_ids(1)
         self.connection.execute(insertion(type(row)), (self.id, *astuple(row)))
         return row
+
+    def update(self, row: Row, **values: Any) -> None:
+        """`change`, for what is not to be undone."""
+        if not row.id:
+            self.insert(row)
+        sql = f"UPDATE {row.table} SET {_assignments(values)} WHERE book = ? AND id = ?"
+        self.connection.execute(sql, (*values.values(), self.id, row.id))
+        for name, value in values.items():
+            setattr(row, name, value)
 
     def delete(self, row: Row) -> None:
         """`remove`, for what is not to be undone."""

@@ -31,8 +31,6 @@ class Connection(sqlite3.Connection):
         """Opens a file that exists, and will wait `patience` seconds for another's lock."""
         self.path = path
         self.patience = patience
-        self.erased_users: list[int] = []  # for a frontend that holds work of theirs
-        self.wants_scrub = False  # see `storage.erasure`
         with explained(path):
             super().__init__(
                 f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}",
@@ -64,7 +62,8 @@ class Connection(sqlite3.Connection):
     def _begin_writing(self) -> None:
         """Asks each millisecond: SQLite's own back-off would miss the gaps an import leaves."""
         deadline = time.monotonic() + self.patience
-        with self.impatient(milliseconds=1):
+        self.execute("PRAGMA busy_timeout = 1")
+        try:
             while not self.in_transaction:
                 try:
                     self.execute("BEGIN IMMEDIATE")
@@ -74,12 +73,6 @@ class Connection(sqlite3.Connection):
                         or time.monotonic() > deadline
                     ):
                         raise
-
-    @contextmanager
-    def impatient(self, milliseconds: int) -> Iterator[None]:
-        self.execute(f"PRAGMA busy_timeout = {milliseconds}")
-        try:
-            yield
         finally:
             self.execute(f"PRAGMA busy_timeout = {self.patience * 1000}")
 

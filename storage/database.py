@@ -1,41 +1,113 @@
 """The database as the event loop sees it."""
 
+import asyncio
+import logging
+import sqlite3
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
-from typing import Self, TypeVar, cast
+from typing import Self, TypeVar
 
 import aiosqlite
 
-from storage import erasure
 from storage.connection import Connection
+from storage.errors import explained, is_fault
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
+
 PATIENCE_SECONDS = 3  # short, so that a locked file cannot hold up a shutdown
+READER_SECONDS = 0.1  # how long a scrub waits for a reader, while everyone's commands wait too
+RESCRUB_SECONDS = 5  # how long commands run in peace after a scrub has failed
+_NEEDS_SCRUB = "SELECT needs_scrub FROM meta"
 
 
-class Database(aiosqlite.Connection):
-    """Runs whole transactions on aiosqlite's thread, one after another.
+class Database:
+    """Two connections that take turns: one for transactions, and one for upkeep.
 
-    Awaiting each statement would cost a thread hop apiece, and would let one task's rollback
-    erase another's insert. A transaction that is a plain function can do neither.
+    A transaction is a plain function, run whole on a thread. Awaiting each of its statements would
+    cost a thread hop apiece, and would let one task's rollback erase another's insert. Upkeep
+    (expiry, emptying the log, rewriting the file) is single statements, awaited through aiosqlite.
     """
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(lambda: Connection(path, PATIENCE_SECONDS), iter_chunk_size=64)
+    def __init__(self, path: Path, patience: int = PATIENCE_SECONDS) -> None:
         self.path = path
+        self._patience = patience
+        self._lock = asyncio.Lock()
+        self._next_scrub = 0.0
 
     async def __aenter__(self) -> Self:
-        await self
+        connect = partial(Connection, self.path, self._patience)
+        async with AsyncExitStack() as opened:
+            self._thread = opened.enter_context(ThreadPoolExecutor(1, "database"))
+            self._connection = await self._on_thread(connect)
+            opened.push_async_callback(self._on_thread, self._connection.close)
+            self._upkeep = await opened.enter_async_context(aiosqlite.Connection(connect, 64))
+            self._opened = opened.pop_all()
         return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._opened.aclose()
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         """Returns once the work is on disk, and anything it erased is off it."""
 
-        def transact(connection: Connection) -> T:
-            with connection.transaction():
-                result = work(connection)
-            if connection.wants_scrub:
-                erasure.scrub(connection)
-            return result
+        def transact() -> tuple[T, bool]:
+            with self._connection.transaction():
+                return work(self._connection), self._connection.execute(_NEEDS_SCRUB).fetchone()[0]
 
-        return cast(T, await self._execute(transact, self._conn))  # type: ignore[no-untyped-call]
+        async with self._lock:
+            result, needs_scrub = await self._on_thread(transact)
+        if needs_scrub and time.monotonic() >= self._next_scrub:
+            await self.scrub()
+        return result
+
+    async def execute(self, sql: str, *values: object) -> None:
+        """One statement, as a transaction of its own."""
+        async with self._lock:
+            with explained(self.path):
+                await self._run(sql, *values)
+
+    async def needs_scrub(self) -> bool:
+        async with self._lock:
+            with explained(self.path):
+                return bool(await self._run(_NEEDS_SCRUB))
+
+    async def scrub(self) -> None:
+        """Empties the log, and rewrites the file if an erasure has asked for that.
+
+        `secure_delete` is not enough: when SQLite rebalances a page, it can leave old copies of
+        rows in the gap. If a reader or a full disk is in the way, `needs_scrub` stays set.
+        """
+        async with self._lock:
+            self._next_scrub = time.monotonic() + RESCRUB_SECONDS
+            try:
+                # It is no use rewriting while a reader pins the old pages.
+                if await self._empty_log() and await self._run(_NEEDS_SCRUB):
+                    await self._run("VACUUM")
+                    if await self._empty_log():
+                        await self._run("UPDATE meta SET needs_scrub = false")
+                if not await self._run(_NEEDS_SCRUB):
+                    self._next_scrub = 0.0
+            except sqlite3.Error as error:
+                if not is_fault(error):
+                    raise
+                log.warning("Erased text is still to be scrubbed from the file: %s", error)
+
+    async def _empty_log(self) -> bool:
+        return not await self._run("PRAGMA wal_checkpoint(TRUNCATE)", patience=READER_SECONDS)
+
+    async def _run(self, sql: str, *values: object, patience: float | None = None) -> object:
+        """Runs a statement of upkeep, and gives the first value that it returns, if any."""
+        milliseconds = int(1000 * (patience or self._patience))
+        await self._upkeep.execute_fetchall(f"PRAGMA busy_timeout = {milliseconds}")
+        return next((row[0] for row in await self._upkeep.execute_fetchall(sql, values)), None)
+
+    async def _on_thread(self, call: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from storage.book import Book
-from storage.rows import MAX_ENTRIES, Entry, Person, Side, Tally
+from storage.models import MAX_ENTRIES, Entry, Person, Side, Tally
 
 END_OF_TIME = 2**62
 _NO_LIMIT = -1

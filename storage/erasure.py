@@ -1,16 +1,14 @@
-"""Destroying records so that no byte of them is left."""
+"""Destroying records so that no byte of them is left.
 
-import logging
-import sqlite3
+These delete rows and set `needs_scrub`; `Database.scrub` then rewrites the file.
+"""
+
 from collections.abc import Callable, Collection
 
 from storage import groups, people
 from storage.book import Book
 from storage.connection import Connection
-from storage.errors import is_fault
-from storage.rows import Change, Draft, Person
-
-log = logging.getLogger(__name__)
+from storage.models import Change, Draft, Person
 
 
 def forget(book: Book, person: Person) -> None:
@@ -25,8 +23,7 @@ def forget_names(book: Book, keys: Collection[str], key_of: Callable[[str], str]
     """Destroys all that may hold a name with one of these keys, outside its own record."""
     for person in people.renamed(book):
         kept = [name for name in person.former_names if key_of(name) not in keys]
-        book.change(person, former_names=kept)
-    book.steps.clear()  # they hold the very names
+        book.update(person, former_names=kept)  # an undo step would hold the very names
     quoting = [change for change, name in _former_names_in_journal(book) if key_of(name) in keys]
     values = {"book": book.id, "user": book.user, "keys": list(keys), "quoting": quoting}
     for sql in (
@@ -44,7 +41,7 @@ def forget_names(book: Book, keys: Collection[str], key_of: Callable[[str], str]
 def clear_remains(book: Book) -> None:
     """Destroys what deleted entries leave: their tags' empty counts, and unused bytes."""
     book.connection.execute("DELETE FROM tallies WHERE book = ? AND n = 0", (book.id,))
-    _owe_scrub(book.connection)
+    _ask_for_scrub(book.connection)
 
 
 def has_traces(book: Book, key: str, key_of: Callable[[str], str]) -> bool:
@@ -72,11 +69,8 @@ def erase_user(private: Book) -> None:
         drop(book)
     for table in ("sponsors", "outbox"):
         connection.execute(f"DELETE FROM {table} WHERE user = ?", (private.user,))
-    connection.erased_users.append(private.user)
-    if books:
-        _owe_scrub(connection)
-    else:  # any stranger can ask, so it costs no more than emptying the log of their messages
-        connection.wants_scrub = True
+    if books:  # any stranger can ask, and must not be able to cause a rewrite
+        _ask_for_scrub(connection)
 
 
 def drop(book: Book) -> None:
@@ -85,40 +79,5 @@ def drop(book: Book) -> None:
     book.id = 0
 
 
-def _owe_scrub(connection: Connection) -> None:
-    """`scrub` follows the transaction."""
+def _ask_for_scrub(connection: Connection) -> None:
     connection.execute("UPDATE meta SET needs_scrub = true")
-    connection.wants_scrub = True
-
-
-def resume(connection: Connection) -> None:
-    """Asks again for a scrub that a crash, a reader or a full disk put off."""
-    connection.wants_scrub = _is_owed(connection)
-
-
-def _is_owed(connection: Connection) -> bool:
-    return bool(connection.execute("SELECT needs_scrub FROM meta").fetchone()[0])
-
-
-def scrub(connection: Connection) -> None:
-    """Rewrites the file and empties its log. If that is not possible now, it stays owed.
-
-    `secure_delete` is not enough: when SQLite rebalances a page, it can leave old copies of rows
-    in the gap, and a later delete does not know of them.
-    """
-    connection.wants_scrub = False
-    try:
-        # It is no use rewriting while a reader pins the old pages.
-        if _empty_log(connection) and _is_owed(connection):
-            connection.execute("VACUUM")
-            if _empty_log(connection):
-                connection.execute("UPDATE meta SET needs_scrub = false")
-    except sqlite3.Error as error:
-        if not is_fault(error):
-            raise
-        log.warning("Erased text is still to be scrubbed from the file: %s", error)
-
-
-def _empty_log(connection: Connection) -> bool:
-    with connection.impatient(milliseconds=100):  # everyone's commands wait while we do
-        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]

@@ -3,7 +3,7 @@
 from storage import entries, people
 from storage.book import Book
 from storage.connection import Connection
-from storage.rows import Person
+from storage.models import Person
 
 
 def current_id(connection: Connection, chat: int) -> int:

@@ -4,7 +4,7 @@ from msgspec import json
 
 from storage.book import Book
 from storage.entries import live_by
-from storage.rows import MAX_PEOPLE, Entry, Person
+from storage.models import MAX_PEOPLE, Entry, Person
 
 _HAS_SETTINGS = "(coalesce(outlook, base_rate, guess) IS NOT NULL OR signs != '{}')"
 _THEIRS = "WHERE e.book = people.book AND e.person = people.id"

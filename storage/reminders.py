@@ -2,7 +2,7 @@
 
 from storage.book import Book
 from storage.connection import Connection
-from storage.rows import DEFAULT_WAIT_HOURS, Entry
+from storage.models import DEFAULT_WAIT_HOURS, Entry
 
 
 def users_to_consider(connection: Connection, now: int, not_since: int) -> list[int]:

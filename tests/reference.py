@@ -1,10 +1,10 @@
 """docs/commands.md, written from the commands' own declarations."""
 
-from bot.commands import guide
+from bot.features import guide
 
 HEAD = """# Commands
 
-<!-- Written by `pytest tests/test_conversations.py --rewrite`, from bot/commands/. -->
+<!-- Written by `pytest tests/test_conversations.py --rewrite`, from bot/features/. -->
 
 Every command also does something useful with nothing after it. [Using heardback](using.md)
 explains names, dates and chances.

@@ -5,6 +5,7 @@ import pytest
 
 from bot import config
 from bot.app import Allowed
+from bot.config import SetupError
 
 EXAMPLE = (Path(__file__).parents[1] / ".env.example").read_text("utf-8")
 
@@ -73,7 +74,7 @@ BAD = {
 @pytest.mark.parametrize("name", config.SETTINGS)
 def test_a_bad_value_gets_the_same_line_whatever_it_was(name):
     for text in BAD[name]:
-        with pytest.raises(config.SetupError) as refusal:
+        with pytest.raises(SetupError) as refusal:
             config.parse({name: text})
         assert str(refusal.value) == f"{name} must be {config.SETTINGS[name].expected}."
 
@@ -113,7 +114,7 @@ def test_the_environment_wins(load, monkeypatch):
     ],
 )
 def test_no_line_is_passed_over(load, line, fix):
-    with pytest.raises(config.SetupError, match=r"^Line 4 of \.env") as refusal:
+    with pytest.raises(SetupError, match=r"^Line 4 of \.env") as refusal:
         load(f"# Settings\nLOG_LEVEL=INFO\n\n{line}\nWEBHOOK_PORT=81\n")
     assert fix in str(refusal.value)
     assert "secret" not in str(refusal.value)
@@ -125,5 +126,5 @@ def test_a_folder_called_env_is_no_settings_file(load):
 
 
 def test_another_encoding_is_refused(load):
-    with pytest.raises(config.SetupError, match="UTF-8"):
+    with pytest.raises(SetupError, match="UTF-8"):
         load("WEBHOOK_PORT=81".encode("utf-16"))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.commands import COMMANDS
+from bot.core.registry import COMMANDS
 from tests.reference import commands_page
 from tests.world import World
 

@@ -187,19 +187,24 @@ async def test_someone_no_longer_allowed_can_export_and_destroy(world, ann, dest
 
 async def test_a_stranger_starts_no_book_and_causes_no_rewrite(world, ann):
     world.allowed = Allowed()
-    statements = []
-    await world.database.set_trace_callback(statements.append)
+    rewrites = await world.sql("PRAGMA schema_version")  # VACUUM raises it
     await ann.say("/forget", "/forget zyxwa", "/export")
     await erase(ann)
     assert await world.sql("SELECT * FROM books") == []
-    assert "COMMIT" in statements
-    assert "VACUUM" not in statements
+    assert await world.sql("PRAGMA schema_version") == rewrites
+
+
+async def test_a_strangers_messages_leave_the_log_when_they_erase(world, ann):
+    world.allowed = Allowed()
+    await world.database.write(lambda db: mailbox.put(db, "inbox", (1, 1), b"/forget zyxwa"))
+    await world.sql("DELETE FROM inbox")
+    assert traces(world)
+    await erase(ann)
+    assert not traces(world)
 
 
 @pytest.mark.parametrize("destroy", [forget, erase])
-async def test_a_reader_only_postpones_the_scrub(world, ann, destroy, monkeypatch):
-    monkeypatch.setattr("storage.database.PATIENCE_SECONDS", 0)
-    await world.restart()
+async def test_a_reader_only_postpones_the_scrub(world, ann, destroy):
     await ann.say("/replied zyxwa no")
     with closing(Connection(world.path)) as reader:
         with reader.transaction(write=False):

@@ -12,13 +12,12 @@ from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.app import Allowed, App
-from bot.chat import Incoming, Reply, Upload
-from bot.commands import Host
-from bot.frontends import chores
-from bot.frontends.telegram.outgoing import Outgoing
-from bot.frontends.terminal.local import ask
-from bot.views import errors
-from storage import migrations
+from bot.core import refusals
+from bot.core.messages import Edit, File, Incoming, Reply, Tap, Text, Upload
+from bot.core.turn import Host
+from bot.telegram.outbox import Outgoing
+from bot.terminal.shell import ask
+from storage import maintenance, migrations
 from storage.database import Database
 from tests.fake_telegram import rules
 
@@ -36,7 +35,7 @@ class World:
 
     async def __aenter__(self):
         migrations.prepare(self.path)
-        self.database = await Database(self.path)
+        self.database = await Database(self.path).__aenter__()
         return self
 
     async def __aexit__(self, *_):
@@ -64,7 +63,7 @@ class World:
         return [Card(self.user(each.user), each.reply) for each in made]
 
     async def tidy(self):
-        await chores.tidy(self.database, int(self.now()))
+        await maintenance.tidy(self.database, int(self.now()))
 
     async def sql(self, query, *values):
         return await self.database.write(lambda db: db.execute(query, values).fetchall())
@@ -89,26 +88,24 @@ class User:
         """Gives the answer to the last, or None if there was none."""
         for text in messages:
             source = str(next(self.world.numbers))
-            card = await self.do("text", text=text, source=source, time=int(self.world.now()))
+            card = await self.do(Text, text=text, source=source, time=int(self.world.now()))
         return card
 
     async def edit(self, card, text):
         """Edits the message that `card` answered."""
-        return await self.do("edit", text=text, source=card.asked.source, time=card.asked.time)
+        return await self.do(Edit, text=text, source=card.asked.source, time=card.asked.time)
 
     async def tap(self, card, label):
-        return await self.do("tap", text=card.key(label).data, quoted=card.asked.text)
+        return await self.do(Tap, data=card.key(label).data, quoted=getattr(card.asked, "text", ""))
 
     async def upload(self, content):
         file = self.world.folder / f"upload-{next(self.world.numbers)}"
         file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return await self.do("file", upload=Upload(str(file)))
+        return await self.do(File, upload=Upload(str(file)))
 
     async def do(self, kind, **fields):
         world = self.world
-        incoming = Incoming(
-            kind, self.chat, self.id, user_name=self.name, anonymous=self.anonymous, **fields
-        )
+        incoming = kind(self.chat, self.id, user_name=self.name, anonymous=self.anonymous, **fields)
         reply = await ask(world.app, world.database, incoming, self.member_of)
         return reply and Card(self, reply, incoming)
 
@@ -119,10 +116,10 @@ class Card:
 
     user: User = field(repr=False)
     reply: Reply = field(repr=False)
-    asked: Incoming = field(default=Incoming("text", 0, 0), repr=False)
+    asked: Incoming = field(default=Text(0, 0), repr=False)
 
     def __post_init__(self):
-        assert self.reply.text != errors.our_fault().text, "a bug: see the captured log"
+        assert self.reply.text != refusals.our_fault().text, "a bug: see the captured log"
         self.text = rules.strip_html(self.reply.text)
         self.toast, self.file = self.reply.toast, self.reply.attachment
         self.labels = [key.label for row in self.reply.keys for key in row]

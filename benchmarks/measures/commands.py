@@ -24,7 +24,9 @@ SHOWN = 15
 
 
 async def measure(plan: Plan) -> None:
-    from bot.commands import COMMANDS  # here, so that the peers can run without the product
+    # Imported here, so that the peers can run without the product.
+    import bot.app  # noqa: F401 - declares the commands
+    from bot.core.registry import COMMANDS
 
     lines = [line for name, each in COMMANDS.items() for line in (f"/{name}", *each.examples)]
     for name, (frontend, user) in FRONTENDS.items():

@@ -1,1 +1,1 @@
-"""Results to PNG."""
+"""Draws the statistics as PNG charts."""

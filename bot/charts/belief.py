@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bot.charts import style
-from bot.chat.percent import percent, percent_range
+from bot.charts.style import Page
+from bot.percent import percent, percent_range
 from bot.stats.rate import Belief
 
 MOST_STEPS = 200  # a longer history is sampled evenly
@@ -25,7 +26,7 @@ def draw(
     """Outcomes come oldest first, each with its Unix time."""
     history = _history(outcomes, outlook)
     now = history[-1]
-    page = style.Page(5.2 if now.tries else 2.8, f"Reply rate: {now.hits:,} of {now.tries:,}")
+    page = Page(5.2 if now.tries else 2.8, f"Reply rate: {now.hits:,} of {now.tries:,}")
     curve = page.axes(0.95, 1.3)
     _draw_belief(curve, now, guess)
     page.legend(0.43, curve, columns=2)

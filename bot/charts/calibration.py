@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from bot.charts import style
+from bot.charts.style import Page
 from bot.stats.replay import Bin
 
 LOOKS = {
@@ -16,7 +17,7 @@ LOOKS = {
 
 @style.styled
 def draw(bins: Mapping[str, list[Bin]]) -> bytes:
-    page = style.Page(4.9, "Did the chances come true?")
+    page = Page(4.9, "Did the chances come true?")
     axes = page.axes(0.95, 2.9, left=0.85, right=0.25)
     axes.plot([0, 1], [0, 1], color=style.GREY, linewidth=0.8)
     largest = max((band.size for bands in bins.values() for band in bands), default=1)

@@ -1,7 +1,8 @@
 """A coin's rate of heads: the five-point belief as bars, over the continuous one."""
 
 from bot.charts import style
-from bot.chat.percent import percent
+from bot.charts.style import Page
+from bot.percent import percent
 from bot.stats.coin import RATES, five_point_mean, five_point_weights
 from bot.stats.rate import Belief
 
@@ -9,7 +10,7 @@ from bot.stats.rate import Belief
 @style.styled
 def draw(heads: int, tosses: int) -> bytes:
     weights, belief = five_point_weights(heads, tosses), Belief(heads, tosses)
-    page = style.Page(4, f"Heads: {heads:,} of {tosses:,}")
+    page = Page(4, f"Heads: {heads:,} of {tosses:,}")
     axes = page.axes(1.15, 2.25, left=0.3)
     tallest = max(weights)
 

@@ -14,7 +14,8 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
 from bot.charts import style
-from bot.chat.percent import percent
+from bot.charts.style import Page
+from bot.percent import percent
 from bot.stats.markov import Chain
 
 NODE, LOOP = 0.31, 0.2  # radii
@@ -25,7 +26,7 @@ MOST_LABELLED = 4  # with more states than this, the chances go in a table
 CENTRED: dict[str, Any] = {"size": TEXT, "ha": "center", "va": "center_baseline"}
 ALONG = np.linspace(0, 1, 41)
 
-Rows = list[list[float] | None]
+_Transitions = list[list[float] | None]
 
 
 @style.styled
@@ -42,7 +43,7 @@ def draw(states: Sequence[str], chain: Chain) -> bytes:
     table_top = 0.75 + top - bottom
     key_top = table_top + crowded * LINE * (len(states) + 1.5)
 
-    page = style.Page(key_top + LINE * len(key) + 0.1, "What comes next")
+    page = Page(key_top + LINE * len(key) + 0.1, "What comes next")
     page.note(0.42, f"Shares of the steps out of each state ({chain.steps:,} in all).")
     axes = page.axes(0.65, top - bottom, left=0, right=0)
     axes.set(xlim=(-style.WIDTH / 2, style.WIDTH / 2), ylim=(bottom, top))
@@ -110,7 +111,9 @@ def _draw_state(axes: Axes, place: complex, name: str, ever_left: bool) -> None:
     axes.text(*centre, name, **CENTRED)
 
 
-def _draw_arrows(axes: Axes, places: list[complex], rows: Rows) -> list[tuple[np.ndarray, float]]:
+def _draw_arrows(
+    axes: Axes, places: list[complex], rows: _Transitions
+) -> list[tuple[np.ndarray, float]]:
     arrows = [
         (_route(source, target), chance)
         for source, row in zip(places, rows, strict=True)
@@ -137,7 +140,7 @@ def _label_arrows(
         axes.text(spot.real, spot.imag, label, bbox=style.BACKING, **CENTRED)
 
 
-def _draw_table(page: style.Page, top: float, names: list[str], rows: Rows) -> None:
+def _draw_table(page: Page, top: float, names: list[str], rows: _Transitions) -> None:
     lines = [["", *names]]
     for name, row in zip(names, rows, strict=True):
         lines.append([f"\N{LEFT-TO-RIGHT MARK}{name} →", *map(percent, row or [])])

@@ -1,4 +1,4 @@
-"""The look that every chart shares: sized for a phone, and never told by colour alone."""
+"""The look that every chart shares: sized for a phone, and readable without colour."""
 
 from io import BytesIO
 from typing import Any
@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
-from bot.chat.percent import percent
+from bot.percent import percent
 
 WIDTH = 4  # inches: shrunk to a phone's width, 10-point text is still about 10 points
 

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from bot.chat.errors import AmbiguousError, UserError, quoted
+from bot.errors import AmbiguousError, UserError, quoted
 
 _LONGEST = 60  # characters in one chance
 _THOUSANDS = r"[1-9][0-9]{0,2}(?:[,.'][0-9]{3}|\ 000)+"
@@ -25,7 +25,7 @@ _TIGHT_LIST = re.compile(r"(?<!\S)[1-9][0-9]?(?:,[0-9]{1,2}){2,}(?![0-9.])")
 
 
 def split_chances(text: str, most: int) -> tuple[str, list[float]]:
-    """What comes before the chances at the end of `text`, and up to `most` of those."""
+    """Takes up to `most` chances off the end of `text`. Returns the rest, and the chances."""
     spaced = _TIGHT_LIST.sub(lambda match: match[0].replace(",", " "), text)
     head, chances = spaced, list[float]()
     while len(chances) < most:

@@ -1,4 +1,4 @@
-"""Names, tags and signs: how they are shown, and when two are the same."""
+"""Names and tags: how they are cleaned and quoted, and when two spellings are the same."""
 
 import re
 import unicodedata
@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
-from bot.chat.errors import UserError, quoted
-from bot.parsing.quotes import unquoted as unquoted
+from bot.errors import UserError, quoted
 
 MAX_LENGTH = 64
 MAX_TAGS = 10
+
+_QUOTES = '"“”„'
+_PHRASE = rf"(?:[{_QUOTES}][^{_QUOTES}]+[{_QUOTES}]|«[^«»]+»|「[^「」]+」)[.,;:]?"
+_WORD = re.compile(rf"{_PHRASE}(?!\S)|\S+")
+_TWO_PHRASES = re.compile(rf"{_PHRASE} (?:.* )?{_PHRASE}")
+_WRAPPED = re.compile(rf"(?:[{_QUOTES}](.+)[{_QUOTES}]|«(.+)»|「(.+)」)[.,;:]?")
 
 # Controls, direction marks, surrogates and non-characters. Joiners stay: emoji need them.
 _UNPRINTABLE = re.compile(
@@ -21,20 +26,6 @@ _UNPRINTABLE = re.compile(
 _QUIRKS = str.maketrans("‘’ʼ`´′“”„‐‑–—", "''''''\"\"\"----", "\u200c\u200d\ufe0e\ufe0f")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SLICE = 4 * MAX_LENGTH  # holds any name, even decomposed
-
-
-def printable(text: str) -> str:
-    """`text` on one line, with single spaces and nothing that could steer a screen."""
-    line = " ".join(text.split())
-    if line.isascii() and line.isprintable():
-        return line
-    return _normalised("NFC", " ".join(_UNPRINTABLE.sub("", line).split()))
-
-
-def _normalised(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
-    """A slice at a time, because a pile of accents takes quadratic time to put in order."""
-    starts = range(0, len(text), _SLICE)
-    return "".join([unicodedata.normalize(form, text[start : start + _SLICE]) for start in starts])
 
 
 def clean_name(text: str, what: str = "name") -> str:
@@ -61,25 +52,21 @@ def typed_name(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """The form in which names are compared: without case, @ or keyboard quirks."""
     folded = _normalised("NFKC", printable(name).translate(_QUIRKS)).casefold()
     key = " ".join(folded.replace("i\u0307", "i").split())  # the dot that Turkish İ leaves
     return key.lstrip("@ ").rstrip(".,: ") or key
 
 
 def near_miss(key: str, known: list[str]) -> str | None:
-    """The known key that differs from `key` by its accents, or else by one slip."""
+    """The known key that differs from `key` by its accents, or else by one typo."""
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
     typed, *others = unaccented("\n".join([key, *known])).split("\n")
-    slips = 1 if len(typed) > 2 else 0  # any two initials are one slip apart
-    match = process.extractOne(typed, others, scorer=OSA.distance, score_cutoff=slips)
+    typos = 1 if len(typed) > 2 else 0  # any two initials are one typo apart
+    match = process.extractOne(typed, others, scorer=OSA.distance, score_cutoff=typos)
     return known[match[2]] if match else None
-
-
-def unaccented(text: str) -> str:
-    return _ACCENTS.sub("", _normalised("NFD", text))
 
 
 def is_tag(word: str) -> bool:
@@ -102,3 +89,42 @@ def clean_tags(words: Iterable[str]) -> tuple[str, ...]:
     if len(tags) > MAX_TAGS:
         raise UserError(f"An entry can have up to {MAX_TAGS} tags; that has {len(tags)}.")
     return tags
+
+
+def split_words(line: str) -> list[str]:
+    """The words of a line, where a phrase in quotes counts as one."""
+    return _WORD.findall(line)
+
+
+def unquoted(text: str) -> str:
+    """`text` without the quotes around it. `"Ben" and "Jerry"` has none."""
+    match = _WRAPPED.fullmatch(text)
+    return match[match.lastindex or 0] if match and not _TWO_PHRASES.fullmatch(text) else text
+
+
+def is_quoted(text: str) -> bool:
+    return unquoted(text) != text
+
+
+def in_quotes(name: str) -> str:
+    """`name` as one word, in a kind of quotes that it does not hold itself."""
+    spellings = (f'"{name}"', f"«{name}»", f"「{name}」")
+    return next((each for each in spellings if re.fullmatch(_PHRASE, each)), spellings[0])
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with single spaces and no control characters."""
+    line = " ".join(text.split())
+    if line.isascii() and line.isprintable():
+        return line
+    return _normalised("NFC", " ".join(_UNPRINTABLE.sub("", line).split()))
+
+
+def _normalised(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    """A slice at a time, because a pile of accents takes quadratic time to put in order."""
+    starts = range(0, len(text), _SLICE)
+    return "".join([unicodedata.normalize(form, text[start : start + _SLICE]) for start in starts])
+
+
+def unaccented(text: str) -> str:
+    return _ACCENTS.sub("", _normalised("NFD", text))

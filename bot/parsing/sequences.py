@@ -2,9 +2,9 @@
 
 import re
 
-from bot.chat.errors import UserError, quoted
-from bot.parsing.answers import parse_answer
+from bot.errors import UserError, quoted
 from bot.parsing.names import clean_name, name_key
+from bot.parsing.words import parse_answer
 
 MAX_STATES = 6
 _SEPARATORS = re.compile(r"(?:->|[\s,;→、，])+")

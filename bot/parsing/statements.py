@@ -1,21 +1,29 @@
 """What a logging command says: NAME [yes|no] [WHEN] [#tag], once or several times.
 
-`entries` cuts a message up, `readings` lists the ways to read each entry, and this picks one:
-a name in quotes, else a known name, else the shortest. If `doubts` remain, it asks.
+`grammar` cuts a message up and lists the ways to read each entry, and this picks one: a name
+in quotes, else a known name, else the shortest. If doubt remains, `clarify` words a question.
 """
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.chat.errors import AmbiguousError, UserError, quoted
-from bot.parsing import doubts, entries, questions
-from bot.parsing.answers import Answer
-from bot.parsing.mistakes import Mistakes
-from bot.parsing.names import MAX_LENGTH, clean_tags, is_tag, name_key, typed_name
-from bot.parsing.quotes import is_quoted, split_words, unquoted
-from bot.parsing.readings import Reading, answer_places, readings, without_tags
-from bot.parsing.when import Now, When, parse_when
+from bot.errors import AmbiguousError, UserError, quoted
+from bot.parsing import clarify, grammar
+from bot.parsing.clarify import Mistakes
+from bot.parsing.dates import Now, When, parse_when
+from bot.parsing.grammar import Reading, answer_places, readings, without_tags
+from bot.parsing.names import (
+    MAX_LENGTH,
+    clean_tags,
+    is_quoted,
+    is_tag,
+    name_key,
+    split_words,
+    typed_name,
+    unquoted,
+)
+from bot.parsing.words import Answer
 
 _NO_REPLY = re.compile(r" no (?:reply|answer|response)\b")  # as the cards themselves say it
 
@@ -36,7 +44,7 @@ class Reader:
     answers: tuple[str, str] | None  # how to offer yes and no; None where there is no outcome
 
     def read(self, text: str) -> list[Statement]:
-        lines = entries.split_lines(text, self.command)
+        lines = grammar.split_lines(text, self.command)
         typed = [entry for line in lines for entry in self._entries(line)]
         if not typed:
             raise UserError("The name is missing.")
@@ -47,15 +55,15 @@ class Reader:
             except UserError as error:
                 _widen(error, text, typed, number)
                 raise
-            if max(len(typed), len(statements)) > entries.MAX_ENTRIES:
-                raise entries.too_many()
+            if max(len(typed), len(statements)) > grammar.MAX_STATEMENTS:
+                raise grammar.too_many()
         return statements
 
     def _entries(self, line: str) -> list[str]:
         line = _NO_REPLY.sub(" no", line) if self.answers else line
         if "," not in line and ";" not in line:
             return [line]
-        parts = entries.split_at_commas(line, with_answer=bool(self.answers))
+        parts = grammar.split_at_commas(line, with_answer=bool(self.answers))
         is_one = len(parts) > 1 and self._known(self._readings(line))
         return [line] if is_one else parts
 
@@ -64,8 +72,8 @@ class Reader:
         if certain := _in_quotes(options) or self._known(options):
             return [self._statement(self._pick(certain, entry), entry)]
         if self._has_glued_answer(entry):
-            return self._statements(entries.unglued(entry))
-        reading = self._pick(doubts.rivals(self._usual(options, entry), options), entry)
+            return self._statements(grammar.unglued(entry))
+        reading = self._pick(clarify.rivals(self._usual(options, entry), options), entry)
         return [self._statement(each, entry) for each in self._newcomers(reading, entry)]
 
     def _usual(self, options: list[Reading], entry: str) -> Reading:
@@ -73,7 +81,7 @@ class Reader:
         words = split_words(entry)
         options = [each for each in options if not any(map(is_tag, each.words))]
         usual = next((each for each in options if each.answer), options[0] if options else None)
-        if usual is None or doubts.lacks_a_name(usual, with_answer=bool(self.answers)):
+        if usual is None or clarify.lacks_a_name(usual, with_answer=bool(self.answers)):
             raise self._mistakes.no_name(words)
         if self.answers and not usual.answer:
             if answer_places(without_tags(words)[0]):
@@ -88,7 +96,7 @@ class Reader:
         return [
             each
             for each in readings(split_words(entry), with_answer=bool(self.answers))
-            if not (doubts.starts_with_short_weekday(each.date) and self._date_problem(each))
+            if not (clarify.starts_with_short_weekday(each.date) and self._date_problem(each))
         ]
 
     def _known(self, options: list[Reading]) -> list[Reading]:
@@ -98,7 +106,7 @@ class Reader:
         return len(name) <= 2 * MAX_LENGTH and self.is_known(name_key(unquoted(name)))
 
     def _has_glued_answer(self, entry: str) -> bool:
-        before, after = split_words(entry), split_words(entries.unglued(entry))
+        before, after = split_words(entry), split_words(grammar.unglued(entry))
         return bool(self.answers and not answer_places(before) and answer_places(after))
 
     def _pick(self, rivals: list[Reading], entry: str) -> Reading:
@@ -106,9 +114,9 @@ class Reader:
         shortest, longest = rivals[0], rivals[-1]
         usable = [each for each in rivals if each is longest or not self._date_problem(each)]
         if len(usable) > 1:
-            raise questions.which_name(usable, entry)
+            raise clarify.which_name(usable, entry)
         if usable[0] is not shortest and not self._knows(longest.name):
-            raise questions.really_a_name(self._date_problem(shortest), longest, entry)
+            raise clarify.really_a_name(self._date_problem(shortest), longest, entry)
         return usable[0]
 
     def _date_problem(self, reading: Reading) -> str:
@@ -119,26 +127,26 @@ class Reader:
         return ""
 
     def _newcomers(self, reading: Reading, entry: str) -> list[Reading]:
-        """The reading of a name that is not known, unless that looks like a slip."""
+        """The reading of a name that is not known, unless that looks like a typo."""
         typed_name(reading.name)  # one that is too long is not worth a question
         if is_quoted(reading.name):
             return [reading]
-        if stray := doubts.stray_answer(reading.words):
-            raise questions.stray_answer(stray, reading, entry)
-        if len(names := doubts.listed_names(reading.name)) > 1:
+        if stray := clarify.stray_answer(reading.words):
+            raise clarify.ask_about_answer(stray, reading, entry)
+        if len(names := clarify.listed_names(reading.name)) > 1:
             each_one = [replace(reading, words=[name]) for name in names]
             if all(map(self._knows, names)):
                 return each_one
-            raise questions.one_or_several(reading, each_one, entry)
-        if stray := doubts.stray_date(reading):
-            raise questions.stray_date(stray, reading, entry)
+            raise clarify.one_or_several(reading, each_one, entry)
+        if stray := clarify.stray_date(reading):
+            raise clarify.ask_about_date(stray, reading, entry)
         return [reading]
 
     def _statement(self, reading: Reading, entry: str) -> Statement:
         name, tags = typed_name(reading.name), clean_tags(reading.tags)
         when = self._when(reading, entry)
         if self.answers and not reading.answer:
-            raise questions.how_it_went(reading, self.answers, entry)
+            raise clarify.how_it_went(reading, self.answers, entry)
         return Statement(name, reading.answer, when, tags)
 
     def _when(self, reading: Reading, entry: str) -> When | None:
@@ -146,7 +154,7 @@ class Reader:
             return parse_when(reading.date, self.now) if reading.date else None
         except AmbiguousError as error:
             choices = {label: replace(reading, date=date) for label, date in error.choices.items()}
-            raise questions.ask(error.problem, entry, choices) from None
+            raise clarify.ask(error.problem, entry, choices) from None
         except UserError as error:
             raise self._mistakes.bad_date(error.problem, reading) from None
 
@@ -160,7 +168,7 @@ def _in_quotes(options: list[Reading]) -> list[Reading]:
 
 
 def _widen(error: UserError, message: str, typed: list[str], number: int) -> None:
-    """Makes an error in one entry into an error in the whole message."""
+    """Says which entry an error is in, and makes its buttons retype the whole message."""
     if len(typed) > 1:
         error.problem = f"Nothing is logged yet. In {quoted(typed[number])}: {error.problem}"
     if isinstance(error, AmbiguousError):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from bot.chat.errors import AmbiguousError, UserError, quoted
+from bot.errors import AmbiguousError, UserError, quoted
 from bot.parsing.names import name_key, near_miss, unaccented
 
 _OFFSET = re.compile(
@@ -66,7 +66,7 @@ def parse_zone(text: str) -> str:
         return zones[key]
     # The country in "Birmingham, Alabama" may change everything, so that is a question too.
     place = key.partition(",")[0]
-    near = near_miss(place, list(zones)) if len(place) > 3 else None  # IST is no slip for EST
+    near = near_miss(place, list(zones)) if len(place) > 3 else None  # IST is no typo of EST
     raise _unknown(text, zones[near] if near else None)
 
 

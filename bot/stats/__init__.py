@@ -1,1 +1,1 @@
-"""Numbers to numbers: no I/O and no clock."""
+"""The statistics, as pure functions: no I/O and no clock."""

@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
+from bot.stats.bayes import update
 from bot.stats.rate import uncertain
-from bot.stats.signs import update
 
 RATES = (0, 0.25, 0.5, 0.75, 1)
 

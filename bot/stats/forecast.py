@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.stats.signs import Evidence, posterior
+from bot.stats.bayes import Evidence, posterior
 
 DEFAULT_START = 0.6
 PERSON_FADE, PERSON_PULL = 0.9, 3

@@ -1,4 +1,4 @@
-"""A Markov chain fitted to a sequence, and two checks on whether it deserved fitting."""
+"""A Markov chain fitted to a sequence, and two checks on whether a chain suits it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Chain:
 
     @property
     def log_likelihood(self) -> float:
-        """At the maximum."""
+        """The log likelihood of the counted steps under the fitted chances."""
         shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
         return float(scipy.special.xlogy(self.counts, shares).sum())
 

@@ -16,7 +16,7 @@ LOWEST_LINE = 1e-9  # no number of silences rules out a rate of 0
 
 
 def uncertain(chance: float) -> float:
-    """Keeps a chance that has only rounded to 0 or 1 from passing for a certainty."""
+    """Keeps a chance strictly between 0 and 1, so that rounding never shows a certainty."""
     return min(max(float(chance), 1e-300), 1 - 1e-16)
 
 
@@ -85,7 +85,7 @@ class Belief:
         return bisect_left(range(enough), True, key=hopeless)
 
     def at_least_one(self, attempts: int) -> float:
-        """The chance of a hit in the next few. Each miss lowers the rate, so this is no power."""
+        """The chance of a hit in the next few tries, given that each miss lowers the rate."""
         misses = ((self.beta + n) / (self.alpha + self.beta + n) for n in range(attempts))
         return uncertain(1 - math.prod(misses))
 

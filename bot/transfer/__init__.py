@@ -1,1 +1,1 @@
-"""Books to records, and records into books."""
+"""Import and export: files to records, records into books, and back."""

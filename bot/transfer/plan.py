@@ -1,12 +1,56 @@
-"""What an import is going to write."""
+"""Working out what a file would do to a book. Planning writes nothing."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from datetime import date, datetime, tzinfo
+from operator import attrgetter
 from typing import Any
 
-from bot.files.records import EntryRecord
-from bot.views.files import Summary
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from bot.errors import UserError
+from bot.parsing.names import name_key
+from bot.transfer.match import identify, match
+from bot.transfer.records import BookRecord, EntryRecord, PersonRecord
+from storage import entries, people
 from storage.book import Book
-from storage.rows import Entry, Person, Row
+from storage.models import (
+    MAX_ENTRIES,
+    MAX_PEOPLE,
+    Entry,
+    Person,
+    Row,
+    Sign,
+    SignOutcome,
+    Tag,
+    Tally,
+)
+
+_ZONE_SLACK = 3 * 86400  # how far a change of time zone can move a row, and then some
+
+_SIGN_OUTCOME = attrgetter("sign", "time", "interested")
+_UNREPORTED = {"contacts", "former_names"}  # only later imports use these, so previews omit them
+
+
+@dataclass(slots=True)
+class Summary:
+    """What a file would add to a book."""
+
+    new: Tally = field(default_factory=Tally)
+    mine: int = 0  # how many of those are the user's own side
+    span: tuple[int, int] | None = None
+    names: list[str] = field(default_factory=list)
+    settles: int = 0
+    known: int = 0  # rows that the book has already
+    differing: int = 0  # how many of those have another outcome there
+    same_day: int = 0  # new rows on the day of an entry for the same person
+    skipped: int = 0  # how many of those are left out
+    extras: bool = False  # settings, signs and the like
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.new.total or self.settles or self.extras)
 
 
 @dataclass(slots=True)
@@ -14,7 +58,7 @@ class Plan:
     book: Book
     who: dict[str, Person]  # by each name in the file
     rows: list[EntryRecord] = field(default_factory=list)  # to become entries
-    # Rows that were here already, but from no table. Noting so keeps a repeat from adding them.
+    # Rows that match a typed entry. Marking the entry lets the next import match it again.
     typed_twins: list[tuple[EntryRecord, Entry]] = field(default_factory=list)
     additions: list[Row] = field(default_factory=list)
     changes: list[tuple[Row, dict[str, Any]]] = field(default_factory=list)
@@ -28,6 +72,151 @@ class Plan:
         """Everyone who gains an entry or is changed."""
         changed = [row for row, _ in self.changes if isinstance(row, Person)]
         return _distinct(self.people_with_rows() + changed)
+
+
+def plan_import(book: Book, record: BookRecord, zone: tzinfo, *, skip_same_day: bool) -> Plan:
+    """Adds the rows that the book lacks, and settles waiting entries that the file answers."""
+    identities = identify(book.select(Person), record)
+    plan = Plan(book, {name: found[0] for name, found in identities.items()})
+    matches = match(record.entries, _entries_around(book, record.entries), identities)
+    for row, entry in matches.pairs:
+        _reconcile(plan, row, entry)
+    clear = _on_other_days(plan, matches.new_rows, matches.other_entries, zone)
+    plan.summary.same_day = len(matches.new_rows) - len(clear)
+    plan.rows = clear if skip_same_day else matches.new_rows
+    plan.summary.skipped = len(matches.new_rows) - len(plan.rows)
+    _plan_extras(plan, record, overwrite=False)
+    _check_room(plan)
+    _summarise_rows(plan)
+    return plan
+
+
+def plan_merge(book: Book, later: BookRecord) -> Plan:
+    """Adds every entry of `later` to the book. Where both have a setting, `later` wins."""
+    known = {person.key: person for person in book.select(Person)}
+    plan = Plan(book, {}, later.entries)
+    for each in later.people:
+        key = name_key(each.name)
+        plan.who[each.name] = known.get(key) or Person(0, each.name, key)
+    _plan_extras(plan, later, overwrite=True)
+    return plan
+
+
+def _entries_around(book: Book, rows: list[EntryRecord]) -> list[Entry]:
+    span = _span(rows)
+    return list(entries.between(book, span[0] - _ZONE_SLACK, span[1] + _ZONE_SLACK)) if span else []
+
+
+def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+    """A row that matches an entry may settle it if it is waiting, but changes no other outcome."""
+    differs = row.outcome not in ("waiting", entry.outcome, entry.imported_as)
+    if differs and entry.outcome == "waiting":
+        result = {"outcome": row.outcome, "imported_as": row.outcome, "settled": row.settled}
+        guess = {"guess": row.guess} if entry.guess is None else {}
+        plan.changes.append((entry, {**result, **guess}))
+        plan.summary.settles += 1
+    else:
+        plan.summary.known += 1
+        plan.summary.differing += differs
+    if row.written and not entry.written:
+        plan.typed_twins.append((row, entry))
+
+
+def _on_other_days(
+    plan: Plan, rows: list[EntryRecord], logged: list[Entry], zone: tzinfo
+) -> list[EntryRecord]:
+    """The rows that share no day with an entry already logged for their person and side."""
+
+    def day(time: int) -> date:
+        return datetime.fromtimestamp(time, zone).date()
+
+    if not (rows and logged):
+        return rows
+    taken = {(entry.person, entry.side, day(entry.time)) for entry in logged}
+    return [row for row in rows if (plan.who[row.name].id, row.side, day(row.time)) not in taken]
+
+
+def _plan_extras(plan: Plan, record: BookRecord, *, overwrite: bool) -> None:
+    """Copies settings, tags, signs and people. The book's own values stay, unless `overwrite`."""
+    book = plan.book
+    signs = {sign.name: sign for sign in book.select(Sign)}
+    counterparts: list[tuple[Row, Struct]] = [(book.settings, record.settings)]
+    counterparts += [(book.tags.get(tag.name) or Tag(0, tag.name), tag) for tag in record.tags]
+    counterparts += [(signs[sign.name], sign) for sign in record.signs if sign.name in signs]
+    for row, source in counterparts:
+        _change(plan, row, _values_to_take(row, source, overwrite))
+    _plan_people(plan, record.people, overwrite)
+
+    plan.additions += [Sign(0, **asdict(sign)) for sign in record.signs if sign.name not in signs]
+    outcomes = Counter(map(_SIGN_OUTCOME, record.sign_outcomes))
+    if not overwrite:
+        outcomes -= Counter(map(_SIGN_OUTCOME, book.select(SignOutcome)))
+    plan.additions += [SignOutcome(0, *each) for each in outcomes.elements()]
+    plan.summary.extras |= bool(plan.additions)
+
+
+def _plan_people(plan: Plan, records: list[PersonRecord], overwrite: bool) -> None:
+    in_use = {person.id for person in people.in_use(plan.book)}
+    wanted: dict[str, tuple[Person, Person]] = {}  # after a merge, two records are one person
+    for record in records:
+        person = plan.who[record.name]
+        _, draft = wanted.get(person.key, (person, person))
+        # Someone already here may since have used up that guess, or come out of the archive.
+        is_current = overwrite or person.id not in in_use
+        wanted[person.key] = person, _combined(draft, record, overwrite, is_current)
+    for person, draft in wanted.values():
+        _change(plan, person, asdict(draft))
+
+
+def _combined(person: Person, record: PersonRecord, overwrite: bool, is_current: bool) -> Person:
+    former = {name_key(name): name for name in record.former_names + person.former_names}
+    former.pop(person.key, None)
+    values = _values_to_take(person, record, overwrite) | {
+        "archived": record.archived if is_current else person.archived,
+        "signs": person.signs | record.signs if overwrite else record.signs | person.signs,
+        "former_names": list(former.values()),
+        "contacts": list(dict.fromkeys(person.contacts + record.contacts)),
+    }
+    if not is_current:
+        values |= {"guess": person.guess, "guessed": person.guessed}
+    return replace(person, **values)
+
+
+def _values_to_take(row: Row, source: Struct, overwrite: bool) -> dict[str, Any]:
+    return {
+        field: value
+        for field, value in asdict(source).items()
+        if value is not None and (overwrite or getattr(row, field) is None)
+    }
+
+
+def _change(plan: Plan, row: Row, values: dict[str, Any]) -> None:
+    if changed := {field: value for field, value in values.items() if value != getattr(row, field)}:
+        plan.changes.append((row, changed))
+        plan.summary.extras |= bool(changed.keys() - _UNREPORTED)
+
+
+def _check_room(plan: Plan) -> None:
+    everyone = {person.key for person in people.in_use(plan.book) + plan.people()}
+    for total, limit, what in (
+        (len(everyone), MAX_PEOPLE, "people"),
+        (entries.count(plan.book) + len(plan.rows), MAX_ENTRIES, "entries"),
+    ):
+        if total > limit:
+            raise UserError(f"A book holds up to {limit:,} {what}, and that would make {total:,}.")
+
+
+def _summarise_rows(plan: Plan) -> None:
+    summary, rows = plan.summary, plan.rows
+    summary.new = Tally(**Counter[str](row.outcome for row in rows))
+    summary.mine = sum(row.side == "me" for row in rows)
+    summary.span = _span(rows)
+    summary.names = [person.name for person in plan.people_with_rows()]
+
+
+def _span(rows: list[EntryRecord]) -> tuple[int, int] | None:
+    times = [row.time for row in rows]
+    return (min(times), max(times)) if times else None
 
 
 def _distinct(people: list[Person]) -> list[Person]:

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 from matplotlib.text import Text
 
-from bot.charts import belief, calibration, coin, markov, signs, style
+from bot.charts import belief, calibration, coin, crowd, markov
+from bot.charts.crowd import CROWD_CELLS, Crowd
+from bot.charts.style import Page
+from bot.stats.bayes import Evidence
 from bot.stats.markov import Chain
 from bot.stats.replay import Bin
-from bot.stats.signs import Evidence
 
 pytestmark = pytest.mark.filterwarnings("error")  # a glyph drawn as a box is a warning
 
@@ -88,13 +90,13 @@ def test_coin(read, heads, tosses, expected):
         ((0.5, Evidence(0, 0)), {"These chances rule that out"}),
     ],
 )
-def test_signs(read, arguments, expected):
-    assert expected <= read(signs, *arguments)
+def test_crowd(read, arguments, expected):
+    assert expected <= read(crowd, *arguments)
 
 
 def test_a_rounded_crowd_still_fits_the_grid():
-    crowd = signs.Crowd.of(0.0025, Evidence(1, 1))
-    assert crowd.true_signs + crowd.false_signs == signs.CELLS
+    counts = Crowd.of(0.0025, Evidence(1, 1))
+    assert counts.true_signs + counts.false_signs == CROWD_CELLS
 
 
 def test_markov(read):
@@ -129,13 +131,13 @@ def test_calibration(read, bands):
 
 
 def test_nothing_keeps_a_finished_chart_alive(monkeypatch):
-    figures, png = [], style.Page.png
+    figures, png = [], Page.png
 
     def remember(page):
         figures.append(weakref.ref(page.figure))
         return png(page)
 
-    monkeypatch.setattr(style.Page, "png", remember)
+    monkeypatch.setattr(Page, "png", remember)
     coin.draw(2, 3)
     gc.collect()
     assert [figure() for figure in figures] == [None]

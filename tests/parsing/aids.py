@@ -5,9 +5,9 @@ from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
+from bot.parsing.dates import Now
 from bot.parsing.names import name_key
 from bot.parsing.statements import Reader
-from bot.parsing.when import Now
 
 
 def at(local="2026-03-02 15:00", zone="UTC", order=None, fold=0):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chat.errors import AmbiguousError, UserError
+from bot.errors import AmbiguousError, UserError
 from bot.parsing.chances import split_chances
 from tests.parsing.aids import jumbles
 

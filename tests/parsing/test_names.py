@@ -4,9 +4,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chat.errors import UserError
-from bot.parsing.names import clean_tags, name_key, near_miss, printable, typed_name
-from bot.parsing.quotes import in_quotes, split_words, unquoted
+from bot.errors import UserError
+from bot.parsing.names import (
+    clean_tags,
+    in_quotes,
+    name_key,
+    near_miss,
+    printable,
+    split_words,
+    typed_name,
+    unquoted,
+)
 
 
 @pytest.mark.parametrize(

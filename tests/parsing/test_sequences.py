@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chat.errors import UserError
+from bot.errors import UserError
 from bot.parsing.sequences import parse_states, parse_tosses
 from tests.parsing.aids import jumbles
 

@@ -2,10 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.chat.errors import AmbiguousError, UserError
-from bot.parsing.commands import tidy
-from bot.parsing.names import name_key
-from bot.parsing.quotes import in_quotes
+from bot.errors import AmbiguousError, UserError
+from bot.parsing.names import in_quotes, name_key
+from bot.parsing.words import tidy
 from tests.parsing.aids import jumbles, read, summary, tapped
 
 PLAIN_NAMES = [

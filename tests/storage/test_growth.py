@@ -30,7 +30,9 @@ async def instructions(folder, people, entries_each, conversations):
     async with World(folder) as world:
         ann, counted, costs = world.user(), [], []
         await (await ann.upload("name,time,outcome,tags\n" + "".join(rows))).tap("Import")
-        await world.database.set_progress_handler(lambda: counted.append(1), 10)
+        await world.database.write(
+            lambda db: db.set_progress_handler(lambda: counted.append(1), 10)
+        )
         for message, *taps in conversations:
             counted.clear()
             await (await ann.say(message)).tap(*taps)
@@ -45,7 +47,7 @@ async def test_a_card_costs_the_same_in_a_book_ten_times_as_long(tmp_path):
 
 
 async def test_lists_grow_no_faster_than_the_number_of_people(tmp_path, monkeypatch):
-    monkeypatch.setattr("bot.commands.turn.QUICK_ROWS", 10**6)  # keeps the work where it is counted
+    monkeypatch.setattr("bot.core.turn.QUICK_ROWS", 10**6)  # keeps the work where it is counted
     small = await instructions(tmp_path / "small", 50, 2, LISTS)
     large = await instructions(tmp_path / "large", 500, 2, LISTS)
     assert all(more < 12 * less for less, more in zip(small, large, strict=True))

@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from bot.core.messages import Text
+
 NAMES = ["sam", "alice", "alcie", "bob"]
 COMMANDS = [
     "/replied {a} yes {when} {tag}",
@@ -56,7 +58,7 @@ async def act(dice, user, cards, avoid):
     roll = dice.random()
     if labels and roll < 0.5:
         answer = await card.tap(dice.choice(labels))
-    elif card and card.asked.kind == "text" and roll < 0.7:
+    elif card and isinstance(card.asked, Text) and roll < 0.7:
         answer = await user.edit(card, message(dice))
     else:
         answer = await user.say(message(dice))

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from storage import backups, expiry, migrations
-from storage.connection import Connection
+from storage import backups, maintenance, migrations
+from storage.database import Database
 from storage.errors import StorageError
 
 SCRIPTS = migrations.scripts()
@@ -60,7 +60,7 @@ def test_a_new_database_is_private_and_needs_no_backup(path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
-def test_only_the_latest_backup_is_kept_and_for_seven_days(path):
+async def test_only_the_latest_backup_is_kept_and_for_seven_days(path):
     backup = backups.automatic(path)
     migrations.prepare(path, [*SCRIPTS, NOTES, DOUBLE])
     assert (state(backup), state(path)) == ((1, 1), (2, 2))
@@ -69,11 +69,11 @@ def test_only_the_latest_backup_is_kept_and_for_seven_days(path):
     assert set(files(path)) == {path.name, backup.name}
     assert backup.stat().st_mode & 0o777 == 0o600
 
-    week_on = int(backup.stat().st_mtime) + 7 * expiry.DAY
-    with closing(Connection(path)) as connection:
-        expiry.expire(connection, week_on - 1)
+    week_on = int(backup.stat().st_mtime) + 7 * maintenance.DAY
+    async with Database(path) as database:
+        await maintenance.expire(database, week_on - 1)
         assert backup.exists()
-        expiry.expire(connection, week_on + 1)
+        await maintenance.expire(database, week_on + 1)
         assert not backup.exists()
 
 

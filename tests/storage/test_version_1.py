@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.frontends.telegram import step
+from bot.core.messages import Tap
+from bot.telegram import inbox
 from tests.world import World
 
 UNDO_SAMS_NO = 'uDcHD8N2["","undo",16]'
@@ -43,13 +44,13 @@ async def test_its_records(world, ann):
 
 async def test_its_undo_history_and_buttons(ann):
     assert "Undone: José is now Pepe" in await ann.say("/undo")
-    assert "1 of 1" in await ann.do("tap", text=UNDO_SAMS_NO)
-    assert "Юрий: replied" in await ann.do("tap", text=ANSWER_A_QUESTION)
+    assert "1 of 1" in await ann.do(Tap, data=UNDO_SAMS_NO)
+    assert "Юрий: replied" in await ann.do(Tap, data=ANSWER_A_QUESTION)
 
 
 async def test_its_queued_work(world):
-    results = await world.database.write(step.left_over)
-    await world.database.write(lambda db: step.handle(db, world.app, 10, set(), results))
+    results = await world.database.write(inbox.left_over)
+    await world.database.write(lambda db: inbox.handle(db, world.app, 10, set(), results))
     unsent, answered = (message.text for _, message in results.messages)
     assert unsent == "An unsent reply"
     assert "1 of 2" in answered

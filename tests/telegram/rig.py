@@ -1,7 +1,7 @@
 """What the tests of the real process share."""
 
+import json
 import sqlite3
-import textwrap
 from collections import deque
 from contextlib import closing
 
@@ -15,11 +15,9 @@ MODES = {"polling": {"WEBHOOK_URL": None}, "webhook": {"WEBHOOK_URL": "https://b
 class Bot(BotProcess):
     has_bugs = False  # whether its log may hold a traceback
 
-    def patch(self, code=""):
-        """From the next start, runs `code` first: to shorten a wait, or to plant a bug."""
-        main = "from bot.cli import main\nif __name__ == '__main__':\n    main()\n"
-        (self.folder / "patched.py").write_text(f"{textwrap.dedent(code)}\n{main}")
-        self.command = ("patched", "run")
+    def run_with(self, *plant, **limits):
+        """From the next start, uses these `Limits`, and the named function of `plants` if any."""
+        self.command = ("tests.telegram.entry", json.dumps(limits), *plant)
 
     async def run(self, *arguments, **options):
         """What it prints joins the output, to be checked with the rest."""

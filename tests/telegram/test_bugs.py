@@ -7,60 +7,13 @@ from storage import migrations
 from tests.fake_telegram import until
 from tests.telegram.rig import FRIEND
 
-PLANTED = """
-    import os, time, warnings
-    from bot import workers
-    from bot.app import App
-    from bot.chat import Reply
-    from bot.commands import Job, guide
-    from bot.frontends import chores
-    from bot.frontends.telegram import background, intake, outgoing
-
-    workers.MAX_SECONDS, background.CHORE_SECONDS = 1, 0.2
-    SECRET = "nolliuQ"[::-1]
-
-    def fail(*_, **__):
-        warnings.warn(SECRET)
-        raise ValueError(SECRET)
-
-    def plant(owner, name, bugs):
-        real = getattr(owner, name)
-
-        def buggy(*args):
-            for word, bug in bugs.items():
-                if f"bug {word}" in repr(args):
-                    return bug()
-            return real(*args)
-
-        setattr(owner, name, buggy)
-
-    def crash(_):
-        os._exit(1)
-
-    def hang(_):
-        time.sleep(3600)
-
-    plant(intake, "translate", {"reading": fail})
-    plant(outgoing.Outgoing, "call", {"sending": fail})
-    plant(App, "_handle", {
-        "handling": fail,
-        "storing": lambda: Reply("\\ud800"),
-        "sending": lambda: Reply("bug sending"),
-        "pickling": lambda: Job("files", lambda: None),
-        "working": lambda: Job("files", fail),
-        "crashing": lambda: Job("charts", crash),
-        "hanging": lambda: Job("files", hang),
-    })
-    App.check_ins = guide.menu = chores.expiry.expire = fail
-"""
-
 
 async def test_planted_bugs(telegram, bot, ann, bob):
     migrations.prepare(bot.database)
     with closing(sqlite3.connect(bot.database)) as connection, connection:
         for box in ("inbox", "outbox"):
             connection.execute(f"INSERT INTO {box} (chat, user, body) VALUES (1, 1, x'c1')")
-    bot.patch(PLANTED)
+    bot.run_with("bugs_everywhere", job_seconds=1, chore_seconds=0.2)
     bot.has_bugs = True
     await bot.start()
 

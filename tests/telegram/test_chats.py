@@ -118,7 +118,7 @@ async def test_groups(telegram, bot, ann, bob):
 async def test_check_ins_wait_for_a_user_who_blocked_the_bot(telegram, bot, ann, bob):
     hours_past_noon = time.gmtime().tm_hour - 12
     bot.settings["DEFAULT_TIMEZONE"] = f"UTC{-hours_past_noon:+}"
-    bot.patch("from bot.frontends.telegram import background; background.CHORE_SECONDS = 0.05")
+    bot.run_with(chore_seconds=0.05)
     await bot.start()
     await ann.ask(f"/sent {FRIEND}")
     ann.block()

@@ -80,10 +80,7 @@ async def test_a_bad_night_at_telegram(telegram, bot, ann, bob):
 
 
 async def test_trouble_with_polling(telegram, bot, ann):
-    bot.patch("""
-        from bot.frontends.telegram import client
-        client.POLL_SECONDS, client.back_off = 1, lambda: iter(lambda: 0.05, None)
-    """)
+    bot.run_with(poll_seconds=1)
     bot.has_bugs = True  # an answer that makes no sense is logged as one
     await bot.start()
     for effect in (

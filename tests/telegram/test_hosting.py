@@ -28,10 +28,7 @@ async def test_it_is_closed_by_default_and_runs_once(bot, ann):
 
 
 async def test_health_follows_polling(telegram, bot, ann):
-    bot.patch("""
-        from bot.frontends.telegram import client
-        client.POLL_SECONDS, client.Transport.read_timeout = 1, 1.5
-    """)
+    bot.run_with(poll_seconds=1, answer_seconds=1.5)
     await bot.start()
     await bot.healthy()
     stall = telegram.fail("getUpdates", faults.STALL)
@@ -64,7 +61,7 @@ def test_a_pulse_that_could_not_be_written_is_not_health(tmp_path):
 
 async def test_the_webhook(telegram, bot, ann):
     bot.settings |= MODES["webhook"]
-    bot.patch("from bot.frontends.telegram import webhook; webhook.WATCH_SECONDS = 0.05")
+    bot.run_with(webhook_check_seconds=0.05)
     await bot.start()
     await ann.log()
     update = telegram.updates.history[-1] | {"update_id": 1}

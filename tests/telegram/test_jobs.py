@@ -80,26 +80,14 @@ async def test_charts_and_files(telegram, bot, ann, bob):
 
 
 async def test_a_kill_in_the_middle_of_an_import(telegram, bot, ann):
-    bot.patch("""
-        import os, signal
-        from storage import batches
-
-        def write(*args, write=batches.write, calls=[]):
-            write(*args)
-            calls.append(1)
-            if len(calls) == 3:
-                os.kill(os.getppid(), signal.SIGKILL)
-                signal.pause()
-
-        batches.write = write
-    """)
+    bot.run_with("kill_during_an_import")
     await bot.start()
     ann.upload("history.csv", table(3000))
     ann.tap(await ann.reply(), "Import")
     assert await bot.exit_code() == -9
     assert 0 < bot.rows("entries") < 3000
     assert bot.rows("live_entries") == 0
-    bot.patch()
+    bot.run_with()
     stall = telegram.fail("editMessageText", faults.STALL, times=1)
     await bot.start()
     await until(lambda: stall.hits)

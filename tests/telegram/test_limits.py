@@ -45,17 +45,14 @@ async def test_floods_and_pacing(telegram, bot, ann, bob):
 
 
 async def test_a_backlog_waits_on_disk_and_the_pump_neither_spins_nor_sleeps(telegram, bot, bob):
-    bot.patch("""
-        from bot.frontends.telegram import pump, step
-        pump.UPDATES_A_STEP, pump.UNSENT_IN_A_LANE, pump.UNSENT_IN_ALL = 2, 5, 10
-        pump.BUSY_LANES, pump.STUCK_SECONDS = 4, 0.5
-
-        def record(*args, record=step.record):
-            print("STEP", flush=True)
-            return record(*args)
-
-        step.record = record
-    """)
+    bot.run_with(
+        "print_each_step",
+        updates_a_step=2,
+        unsent_in_a_lane=5,
+        unsent_in_all=10,
+        busy_lanes=4,
+        stuck_seconds=0.5,
+    )
     await bot.start()
     crowd = [Diarist(telegram.user(number, "Annika")) for number in range(10, 20)]
     stalls = [telegram.fail("sendMessage", faults.STALL, user.id) for user in crowd]

@@ -13,10 +13,9 @@ import pytest
 
 from storage import migrations
 from tests.fake_telegram import faults, until
+from tests.telegram.plants import NOBODY
 from tests.telegram.rig import Bot, query
 from tests.telegram.storm import storm
-
-NOBODY = 65534
 
 
 async def test_a_thousand_commands_through_kills_and_redelivery(bot):
@@ -31,7 +30,7 @@ async def test_a_thousand_commands_through_kills_and_redelivery(bot):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 @pytest.mark.usefixtures("either_mode")
 async def test_a_full_disk_and_a_locked_database(telegram, bot, ann):
-    bot.patch("from storage import database; database.PATIENCE_SECONDS = 0")
+    bot.run_with(lock_seconds=0)
     bot.settings["PYTHONDONTWRITEBYTECODE"] = 1  # the limit below would cut those files short
     await bot.start()
     await ann.log()
@@ -59,11 +58,7 @@ async def test_a_full_disk_and_a_locked_database(telegram, bot, ann):
 
 
 async def test_it_can_be_stopped_while_the_database_has_been_locked_from_the_start(bot):
-    bot.patch("""
-        from bot.frontends.telegram import service
-        from storage import database
-        database.PATIENCE_SECONDS = service.GRACE_SECONDS = 0
-    """)
+    bot.run_with(lock_seconds=0, grace_seconds=0)
     migrations.prepare(bot.database)
     with closing(sqlite3.connect(bot.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -74,7 +69,7 @@ async def test_it_can_be_stopped_while_the_database_has_been_locked_from_the_sta
 
 @pytest.mark.usefixtures("either_mode")
 async def test_sigterm_finishes_the_work_in_hand(telegram, bot, ann):
-    bot.patch("from bot.frontends.telegram import service; service.GRACE_SECONDS = 60")
+    bot.run_with(grace_seconds=60)
     await bot.start()
     stall = telegram.fail("sendMessage", faults.STALL)
     ann.write(5)
@@ -88,7 +83,7 @@ async def test_sigterm_finishes_the_work_in_hand(telegram, bot, ann):
 
 
 async def test_what_sigterm_cannot_finish_waits_for_the_next_start(telegram, bot, ann):
-    bot.patch("from bot.frontends.telegram import service; service.GRACE_SECONDS = 0.1")
+    bot.run_with(grace_seconds=0.1)
     await bot.start()
     telegram.fail("sendMessage", faults.STALL, times=1)
     ann.write(2)
@@ -159,12 +154,7 @@ async def test_a_volume_that_cannot_be_written(telegram, open_folder, volume):
         for each in (data, data / "heardback.db"):
             os.chown(each, uid, -1)
         data.chmod(0o555)
-    bot.patch(f"""
-        import os, encodings.utf_8_sig, zoneinfo
-        import bot.cli, bot.frontends.telegram.service  # while Python's own files can be read
-        utc = zoneinfo.ZoneInfo("UTC")
-        os.setuid({uid})
-    """)
+    bot.run_with("give_up_root")
     line = await bot.refusal()
     assert f"Cannot write {data}/heardback.db as user id {uid}" in line
     assert f"chown -R {uid} {data}" in line

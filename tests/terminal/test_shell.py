@@ -5,8 +5,8 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
 from bot.app import TERMINAL_USER, Allowed
-from bot.frontends.terminal.completion import Completion
-from bot.frontends.terminal.shell import Shell
+from bot.terminal.completion import Completion
+from bot.terminal.shell import Shell
 
 
 @pytest.fixture

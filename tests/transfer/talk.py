@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from unittest.mock import patch
 
-from bot.transfer import importing
+from bot.transfer import apply
 from tests.world import START
 
 
@@ -71,7 +71,7 @@ def after_chunks(count, happen):
         if next(pauses) == count:
             happen()
 
-    with patch.multiple(importing, ROWS_AT_A_TIME=2, sleep=pause):
+    with patch.multiple(apply, ROWS_AT_A_TIME=2, sleep=pause):
         yield
 
 

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.transfer import planning
+from bot.core.messages import Missed
+from bot.transfer import plan
 from storage import batches
 from storage.book import Book
 from storage.connection import Connection
@@ -112,7 +113,7 @@ async def test_same_day_rows_are_pointed_out_and_can_be_skipped(ann):
 
 async def test_imported_waiting_attempts_get_no_check_in(world, ann):
     await imported(ann, FILE)
-    await ann.do("missed")
+    await ann.do(Missed)
     world.wait(days=5)
     assert await world.check_ins() == []
     await ann.say("/sent tom")
@@ -124,13 +125,13 @@ async def test_imported_waiting_attempts_get_no_check_in(world, ann):
 @pytest.mark.parametrize(("limit", "room"), [("MAX_ENTRIES", 5), ("MAX_PEOPLE", 3)])
 async def test_a_book_can_be_filled_but_not_overfilled(ann, monkeypatch, limit, room):
     await ann.say("/replied sam no", "/replied tom no")
-    monkeypatch.setattr(planning, limit, room)
+    monkeypatch.setattr(plan, limit, room)
     preview = await ann.upload(FILE)
-    monkeypatch.setattr(planning, limit, room - 1)
+    monkeypatch.setattr(plan, limit, room - 1)
     assert f"that would make {room}" in await ann.upload(FILE)
     assert f"up to {room - 1}" in await preview.tap("Import")
     assert len(await history(ann)) == 2
-    monkeypatch.setattr(planning, limit, room)
+    monkeypatch.setattr(plan, limit, room)
     assert "Imported 3 entries" in await preview.tap("Import")
 
 

@@ -2,7 +2,8 @@
 
 import json
 
-from bot.transfer import planning
+from bot.core.messages import Moved
+from bot.transfer import plan
 from tests.transfer.talk import erase, exported, imported
 from tests.world import GROUP
 
@@ -10,7 +11,7 @@ NEW = -1000
 
 
 async def move(user):
-    await user.within(GROUP).do("moved", moved_to=NEW)
+    await user.within(GROUP).do(Moved, moved_to=NEW)
 
 
 async def test_it_is_as_if_all_was_typed_in_one_chat(ann, bob):
@@ -46,7 +47,7 @@ async def test_an_export_from_the_middle_of_the_move_loses_no_entry(ann):
 
 
 async def test_a_full_book_does_not_stop_the_move(ann, monkeypatch):
-    monkeypatch.setattr(planning, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(plan, "MAX_ENTRIES", 1)
     await ann.within(GROUP).say("/replied sam no")
     await ann.within(NEW).say("/replied sam yes")
     await move(ann)

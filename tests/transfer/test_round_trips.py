@@ -8,8 +8,9 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.commands import turn
-from tests.files.samples import AWKWARD, names
+from bot.core import turn
+from bot.core.messages import Moved
+from tests.transfer.formats.samples import AWKWARD, names
 from tests.transfer.talk import adds_nothing, erase, exported, history, imported
 from tests.world import GROUP, World
 
@@ -179,7 +180,7 @@ async def test_one_undo_takes_back_every_book(ann):
 
 async def test_a_book_follows_its_group_to_a_supergroup(ann):
     everything = await in_two_groups(ann)
-    await ann.within(GROUP).do("moved", moved_to=-300)
+    await ann.within(GROUP).do(Moved, moved_to=-300)
     await imported(ann.within(ann.id, member_of=(-300,)), everything)
     assert "1 of 1" in await ann.within(-300).say("/odds tom")
 

@@ -1,0 +1,203 @@
+"""The one door. A message goes in, its reply comes out as data, and nothing is sent."""
+
+import logging
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from bot import edits
+from bot.core import dispatch, refusals, seals
+from bot.core.messages import Blocked, Edit, File, Incoming, Joined, Missed, Moved, Reply, Tap, Text
+from bot.core.registry import ACTIONS, COMMANDS
+from bot.core.turn import Host, Job, Turn
+from bot.errors import NoticeError, UserError
+from bot.features import checkins, guide, imports
+from bot.parsing.words import meaning, split_command, tidy
+from bot.transfer import apply, export
+from bot.transfer.plan import plan_merge
+from storage import erasure, groups, journal, reminders
+from storage.book import Book
+from storage.connection import Connection
+from storage.errors import StorageError, is_fault
+
+log = logging.getLogger(__name__)
+
+TERMINAL_USER = 0  # no Telegram user has this id
+PROMPT_SECONDS = 15 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Allowed:
+    """Who may use the bot."""
+
+    users: frozenset[int] = frozenset()
+    everyone: bool = False
+
+    def __contains__(self, user: int) -> bool:
+        return user in self.users or (self.everyone and user != TERMINAL_USER)
+
+    def admits(self, turn: Turn) -> bool:
+        """In a group, an allowed user who uses the bot admits the other members too."""
+        book = turn.book
+        if book.private:
+            return book.user in self
+        if book.user in self and not turn.incoming.anonymous:
+            groups.sponsor(book.connection, book.chat, book.user)
+            return True
+        return self.everyone or any(
+            user in self for user in groups.sponsors(book.connection, book.chat)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    host: Host
+    allowed: Allowed
+
+    def handle(self, connection: Connection, incoming: Incoming) -> Reply | Job | None:
+        """Runs inside the caller's transaction. Only a fault of the storage escapes."""
+        try:
+            with connection.savepoint():
+                turn = self.turn(connection, incoming)
+                result = self._route(turn)
+                if isinstance(result, Reply):
+                    seals.seal(turn.book, result, turn.time)
+                return result
+        except Exception as error:
+            if is_fault(error):
+                raise
+            log.exception(
+                "A %s update failed, and changed nothing", type(incoming).__name__.lower()
+            )
+            return refusals.our_fault()
+
+    def run_job(self, path: Path, incoming: Incoming, job: Job, *fetched: object) -> Reply:
+        """Does slow work on a connection of its own. `fetched` is what the job asked for."""
+        try:
+            with closing(Connection(path)) as connection:
+                turn = replace(self.turn(connection, incoming), source=job.source)
+                try:
+                    reply = job.work(turn, *job.args, *fetched)
+                except UserError as error:
+                    return refusals.mistake(error.problem, error.example)
+                if reply.buttons:
+                    with connection.transaction():
+                        seals.seal(self.turn(connection, incoming).book, reply, turn.time)
+                return reply
+        except StorageError as error:
+            log.warning("%s", error)
+        except Exception:
+            log.exception("A job failed")
+        return refusals.our_fault()
+
+    def check_ins(self, connection: Connection) -> list[checkins.CheckIn]:
+        now = int(self.host.clock())
+        users = reminders.users_to_consider(connection, now, now - checkins.SECONDS_APART)
+        turns = (self.turn(connection, Text(user, user)) for user in users if user in self.allowed)
+        return list(filter(None, map(checkins.take, turns)))
+
+    def turn(self, connection: Connection, incoming: Incoming) -> Turn:
+        """Opens the sender's book afresh, in whichever chat their group has become."""
+        chat = incoming.chat if incoming.private else groups.current_id(connection, incoming.chat)
+        book = Book(connection, chat, incoming.user, incoming.user_name)
+        time = int(self.host.clock()) if incoming.time is None else incoming.time
+        source = incoming.source if isinstance(incoming, Text | Edit) else ""
+        return Turn(self.host, incoming, book, time, source)
+
+    def _route(self, turn: Turn) -> Reply | Job | None:
+        match incoming := turn.incoming:
+            case Text():
+                return self._text(turn, incoming.text)
+            case Tap():
+                return dispatch.explained(turn, partial(_tap, incoming.data, self._admits(turn)))
+            case Edit() if self._admits(turn) and not incoming.anonymous:
+                return edits.correct(turn, incoming.text)
+            case File():
+                receive = partial(
+                    imports.receive, ref=incoming.upload.ref, size=incoming.upload.size
+                )
+                return self._refusal(turn) or dispatch.explained(turn, receive)
+            case Joined() if self._admits(turn) and not incoming.private:
+                first = groups.greet_once(turn.book.connection, turn.book.chat)
+                return guide.greeting(self.host.bot_name) if first else None
+            case Moved():
+                _move_group(turn, incoming.chat, incoming.moved_to)
+            case Blocked() | Missed():
+                checkins.owe_again(turn.book, blocked=isinstance(incoming, Blocked))
+        return None
+
+    def _admits(self, turn: Turn) -> bool:
+        """Hearing from a user also shows that they no longer block the bot."""
+        if turn.book.paused:
+            turn.book.mark(paused=False)
+        return self.allowed.admits(turn)
+
+    def _refusal(self, turn: Turn, *, for_anyone: bool = False) -> Reply | None:
+        admitted = self._admits(turn)
+        if turn.incoming.anonymous:
+            return refusals.anonymous()
+        return None if admitted or for_anyone else refusals.stranger(turn.book.user)
+
+    def _text(self, turn: Turn, text: str) -> Reply | Job | None:
+        typed = split_command(text, self.host.bot_name)
+        chosen = COMMANDS.get(typed[0]) if typed else None
+        if not (chosen or turn.incoming.private):
+            return None
+        if refusal := self._refusal(turn, for_anyone=bool(chosen and chosen.for_anyone)):
+            return refusal
+        if typed:
+            turn.end_prompt()
+            return _command(turn, *typed)
+        book = turn.book
+        if book.prompt and turn.time <= book.prompted + PROMPT_SECONDS:  # it answers our question
+            name, _, start = book.prompt.partition(" ")
+            return _command(turn, name, f"{start} {tidy(text)}".strip())
+        reply = refusals.mistake("I only follow commands; /help lists them.", "/replied sam yes")
+        reply.apart = True
+        return reply
+
+
+def _command(turn: Turn, name: str, text: str) -> Reply | Job:
+    def run(turn: Turn) -> Reply | Job:
+        turn.end_prompt()  # a mistake rolls this back, so that the question can be answered again
+        result = dispatch.run(turn)
+        if turn.book.prompt:
+            dispatch.note_mistake(turn)
+        return result
+
+    chosen = COMMANDS.get(name)
+    # An unknown word is left out of the digest, since it might be someone's name.
+    digest = meaning(name if chosen else "", text) if not chosen or chosen.editable else ""
+    return dispatch.explained(replace(turn, command=name, text=text, meaning=digest), run)
+
+
+def _tap(data: str, admitted: bool, turn: Turn) -> Reply | Job:
+    press = seals.unseal(turn.book, data)
+    if press is None or press.action not in ACTIONS:
+        raise NoticeError(
+            "That button has expired, or what it was for is gone."
+            if turn.incoming.private
+            else "That button is someone else's, or has expired."
+        )
+    chosen = ACTIONS[press.action]
+    if not (admitted or chosen.for_anyone):
+        raise NoticeError("You no longer have access to this bot.")
+    if journal.made_by(turn.book, press.nonce):
+        raise NoticeError("That one is already done.")
+    turn.end_prompt()
+    result = chosen.run(replace(turn, source=press.nonce), press.args)
+    return replace(result, source=press.nonce) if isinstance(result, Job) else result
+
+
+def _move_group(turn: Turn, old: int, new: int) -> None:
+    """If a member logged in the supergroup before we heard of the move, both books become one."""
+    connection, clock = turn.book.connection, turn.host.clock
+    for user in groups.move(connection, old, new):
+        book, newer = Book(connection, old, user), Book(connection, new, user)
+        plan = plan_merge(book, export.record(newer))
+        if plan.rows or plan.changes or plan.additions:
+            apply.finish(plan, apply.stage(plan, clock, nullcontext), clock)
+            journal.record(book, "what you logged while this group was being upgraded")
+        erasure.drop(newer)
+    groups.move(connection, old, new)

@@ -1,0 +1,1 @@
+"""What features share: messages, the registry, buttons, text and cards."""

@@ -1,0 +1,122 @@
+"""Running a command, whether it was typed or stands behind a button, and explaining a mistake."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import partial
+from typing import TypeVar
+
+from bot.core import picker, refusals
+from bot.core.messages import Button, Reply, Tap
+from bot.core.registry import COMMANDS, action
+from bot.core.turn import Job, Pick, Turn
+from bot.errors import AmbiguousError, NoticeError, PrivateOnlyError, UserError, quoted
+from bot.parsing.words import split_command
+from storage import journal
+from storage.models import Change
+
+T = TypeVar("T")
+
+MAX_TEXT = 4096  # what fits in a Telegram message; the terminal has the same limit
+
+
+def run(turn: Turn, page: int = 0) -> Reply | Job:
+    """Runs the turn's command. `page` is of the names that a bare one offers."""
+    if turn.command not in COMMANDS:
+        raise unknown(turn.command, turn.text)
+    if len(turn.text) > MAX_TEXT:
+        raise UserError(
+            f"A message can have up to {MAX_TEXT:,} characters; that has {len(turn.text):,}."
+        )
+    chosen = COMMANDS[turn.command]
+    if not chosen.works(private=turn.incoming.private):
+        turn.require_private()
+        raise UserError("That one is for groups. Here, you have the odds to yourself.", "/odds sam")
+    result = chosen.run(turn, turn.text)
+    if isinstance(result, Pick):
+        return picker.show(turn, result, page, partial(turn_page.later, turn.command))
+    return result
+
+
+def unknown(name: str, arguments: str = "") -> UserError:
+    nearest = get_close_matches(name[:32], COMMANDS, n=1)
+    example = f"/{nearest[0]} {arguments}".strip() if nearest else "/help"
+    return UserError(f"I don't know {quoted('/' + name)}.", example)
+
+
+def explained(turn: Turn, work: Callable[[Turn], T]) -> T | Reply:
+    """Does the work. If the user made a mistake, rolls it back and says what was wrong."""
+    try:
+        with turn.book.all_or_nothing():
+            return work(turn)
+    except UserError as error:
+        return _explain(turn, error)
+
+
+def _explain(turn: Turn, error: UserError) -> Reply:
+    if isinstance(error, NoticeError) and isinstance(turn.incoming, Tap):
+        return refusals.toast(error.problem)
+    if isinstance(error, PrivateOnlyError):
+        return refusals.private_only(turn.host.bot_name)
+    note_mistake(turn)
+    if isinstance(error, AmbiguousError):
+        turn.end_prompt()
+        return refusals.question(error.problem, _choices(turn, error))
+    chosen = COMMANDS.get(turn.command)
+    reply = refusals.mistake(error.problem, error.example or (chosen.examples[0] if chosen else ""))
+    reply.apart = not turn.meaning  # a card outlives a button that failed; a question does not
+    return reply
+
+
+def note_mistake(turn: Turn) -> None:
+    """Notes a message that failed to log, so that an edit or a button may still mend it."""
+    chosen = COMMANDS.get(turn.command)
+    if not turn.meaning or (chosen and not chosen.editable):
+        return
+    earlier = journal.made_by(turn.book, turn.source)
+    if all(each.kind == "mistake" for each in earlier):
+        for each in earlier:
+            turn.book.delete(each)
+        turn.book.insert(Change(0, "mistake", turn.source, turn.meaning))
+
+
+def _choices(turn: Turn, question: AmbiguousError) -> list[Button]:
+    """A button for each reading, which runs the message again as if it had been typed so."""
+    text, start = turn.text, turn.text.find(question.fragment)
+    if start < 0:  # the parser saw it on one line, or in lower case
+        text = text.replace("\n", " ")
+        start = max(text.lower().find(question.fragment.lower()), 0)
+    before, after = text[:start], text[start + len(question.fragment) :]
+    return [
+        retype.button(
+            label, turn.command, before + new + after, turn.time, turn.source, turn.meaning
+        )
+        for label, new in question.choices.items()
+    ]
+
+
+@action("retype", draft=True)
+def retype(turn: Turn, name: str, text: str, time: int, source: str, meaning: str) -> Reply | Job:
+    if COMMANDS[name].editable:
+        asked = journal.made_by(turn.book, source)
+        if [(each.kind, each.meaning) for each in asked] != [("mistake", meaning)]:
+            raise NoticeError("That one is already answered.")
+        turn.book.delete(asked[0])
+        turn = replace(turn, time=time)
+    return explained(replace(turn, command=name, text=text, source=source, meaning=meaning), run)
+
+
+def shortcut(label: str, command: str) -> Button:
+    """A button that runs a command of our own wording."""
+    return run_shortcut.button(label, command)
+
+
+@action("run")
+def run_shortcut(turn: Turn, typed: str) -> Reply | Job:
+    name, text = split_command(typed, "") or ("help", "")
+    return explained(replace(turn, command=name, text=text), run)
+
+
+@action("pick")
+def turn_page(turn: Turn, name: str, page: int) -> Reply | Job:
+    return run(replace(turn, command=name), page)

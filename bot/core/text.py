@@ -1,0 +1,96 @@
+"""Small pieces of wording, in Telegram's HTML subset."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from markupsafe import Markup, escape
+
+from bot.parsing.dates import Now
+
+# Escaping does not stop Telegram linking @name, /word, #tag, domains or numbers. <code> does.
+_LINKABLE = re.compile(r"[@/#$]|\w[.。]\w|[0-9][0-9 -]{5}")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_SMALL = ("No", "One", "Two", "Three")
+_PLURALS = {"entry": "entries", "person": "people"}
+
+
+def html(template: str, *values: object) -> Markup:
+    """Our own markup, with values that are escaped unless they are markup too."""
+    return Markup(template.format(*map(escape, values)))
+
+
+def lines(*parts: str | None) -> Markup:
+    """One line each, leaving out any that is None."""
+    return Markup("\n".join([escape(part) for part in parts if part is not None]))
+
+
+def joined(separator: str, parts: Iterable[str | None]) -> Markup:
+    """Leaves out any part that is empty."""
+    return Markup(separator).join(filter(None, parts))
+
+
+def code(text: str) -> Markup:
+    """Monospace, which a tap copies."""
+    return html("<code>{}</code>", text)
+
+
+def shown(text: str) -> Markup:
+    """A user's words, which must neither become a link nor turn our line around."""
+    safe = code(text) if _LINKABLE.search(text) else escape(text)
+    return html("\u2068{}\u2069", safe) if _RIGHT_TO_LEFT.search(text) else safe
+
+
+def title(text: str) -> Markup:
+    """`shown`, in bold where Telegram allows it: code cannot be bold."""
+    return shown(text) if _LINKABLE.search(text) else html("<b>{}</b>", shown(text))
+
+
+def tag(name: str) -> Markup:
+    return code(f"#{name}") if _LINKABLE.search(name) else html("#{}", shown(name))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def of(hits: int, tries: int) -> str:
+    return f"{hits:,} of {tries:,}"
+
+
+def replied(subject: str, hits: int, tries: int) -> Markup:
+    """The heading of a record, such as “Sam: 1 of 3 replied”."""
+    return html("{}: {} replied", subject, of(hits, tries))
+
+
+def waiting(count: int) -> str | None:
+    return f"{count:,} waiting" if count else None
+
+
+def counted(number: int, noun: str) -> str:
+    if number != 1:
+        noun = _PLURALS.get(noun, noun + "s")
+    return f"{number:,} {noun}"
+
+
+def too_few(tries: int) -> str | None:
+    """A reminder of how little a few tries can tell."""
+    if tries == 0:
+        return "That is only the starting point."
+    if tries < len(_SMALL):
+        return f"{_SMALL[tries]} {'try' if tries == 1 else 'tries'} is very little to go on."
+    return "Still a small sample." if tries < 10 else None
+
+
+def day(time: int, now: Now, *, weekday: bool = True, year: bool = False) -> str:
+    moment = datetime.fromtimestamp(time, now.zone)
+    date = f"{moment.day} {moment:%b}"
+    if year or moment.year != now.today.year:
+        date += f" {moment.year}"
+    return f"{moment:%a} {date}" if weekday else date
+
+
+def wait(hours: int) -> str:
+    if hours > 48 and hours % 24 == 0:
+        return counted(hours // 24, "day")
+    return counted(hours, "hour")

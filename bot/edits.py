@@ -1,0 +1,70 @@
+"""Editing a message corrects what it logged."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.core import dispatch
+from bot.core.messages import Reply
+from bot.core.registry import COMMANDS
+from bot.core.turn import Correction, Job, Turn
+from bot.errors import AmbiguousError, UserError
+from bot.parsing.names import name_key
+from bot.parsing.words import meaning, split_command, tidy
+from storage import journal, people
+from storage.book import Book
+from storage.models import Change, Person
+
+_STAYS = "What you logged before stays."
+
+
+def correct(turn: Turn, typed: str) -> Reply | Job | None:
+    """Takes back what the message did, and runs it again at its first date.
+
+    Telegram also sends edits that nobody made, so one that changes nothing gets no reply.
+    """
+    earlier = journal.made_by(turn.book, turn.source)
+    if not earlier:  # it logged nothing, or that was undone or forgotten
+        return None
+    latest = earlier[0]
+    # Plain text that answered a prompt is still read as that prompt's command.
+    name, text = split_command(typed, "") or (latest.meaning.partition(" ")[0], tidy(typed))
+    turn = replace(turn, command=name, text=text, meaning=meaning(name, text))
+    if turn.meaning == latest.meaning or not (name in COMMANDS and COMMANDS[name].editable):
+        return None
+    if latest.kind == "mistake":
+        turn.book.delete(latest)
+        return dispatch.explained(turn, dispatch.run)
+    if not latest.meaning:  # it was a command that cannot be edited, such as /rename
+        return None
+    return dispatch.explained(turn, partial(_run_again, latest))
+
+
+def _run_again(earlier: Change, turn: Turn) -> Reply:
+    renamed = _renamed_since(turn.book, earlier)
+    try:
+        journal.take_back(turn.book, earlier)
+    except journal.OvertakenError:
+        problem = "That entry has changed since, so your edit did nothing."
+        raise UserError(problem, "/history") from None
+    try:
+        reply = dispatch.run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
+    except AmbiguousError:
+        raise UserError(f"That edit could mean two things. {_STAYS}") from None
+    except UserError as error:
+        error.problem += f" {_STAYS}"
+        raise
+    if isinstance(reply, Job) or journal.made_by(turn.book, turn.source)[0].id == earlier.id:
+        raise UserError(f"That edit logs nothing. {_STAYS}", "/undo")
+    reply.prepend("Corrected.")
+    reply.quote = True
+    return reply
+
+
+def _renamed_since(book: Book, change: Change) -> dict[str, Person]:
+    """The message still uses the old name. Taking it back may remove them, hence a blank copy."""
+    return {
+        key: Person(0, person.name, person.key, former_names=person.former_names)
+        for person in people.renamed(book)
+        for key in map(name_key, person.former_names)
+        if key in change.mentions and not people.find(book, key)
+    }

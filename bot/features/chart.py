@@ -1,0 +1,128 @@
+"""/chart, and every Chart button. Each is a job, and imports matplotlib only where it runs."""
+
+from collections.abc import Sequence
+
+from bot import counts
+from bot.core import picker, signs
+from bot.core.cards import both, likely_range
+from bot.core.messages import Attachment, Reply, Tap
+from bot.core.registry import action, command
+from bot.core.text import lines, of, replied, title
+from bot.core.turn import Job, Pick, Turn
+from bot.errors import NoticeError
+from bot.features import accuracy, streaks
+from bot.parsing.sequences import parse_states
+from bot.parsing.words import split_command, tidy
+from bot.percent import percent
+from bot.stats.bayes import Evidence, posterior
+from bot.stats.markov import Chain
+from bot.stats.replay import calibration
+from storage import entries
+from storage.models import Person
+
+CALIBRATION_BANDS = 5
+
+
+def _picture(name: str, content: bytes, caption: str) -> Reply:
+    return Reply(caption, attachment=Attachment(f"heardback-{name}.png", content))
+
+
+@command("/chart NAME", "A picture of the belief, and of its past", "sam", topic="Look")
+def chart_command(turn: Turn, typed: str) -> Reply | Job | Pick:
+    if not typed:
+        return Pick("Whose chart?", [of_person.button])
+    return of_person(turn, picker.known(turn, typed))
+
+
+@action("chart")
+def of_person(_: Turn, person: Person) -> Job:
+    return Job("charts", _draw_person, (person,))
+
+
+def _draw_person(turn: Turn, person: Person) -> Reply:
+    from bot.charts.belief import draw
+
+    belief = counts.of_person(turn.book, person).belief
+    heading = replied(title(person.name), belief.hits, belief.tries)
+    caption = lines(heading, both(belief), likely_range(belief))
+    outcomes, times = entries.outcomes(turn.book, person)
+    picture = draw(outcomes, times, belief.outlook, turn.now.zone, person.guess)
+    return _picture("belief", picture, caption)
+
+
+@action("chart_coin")
+def of_coin(_: Turn, heads: int, tosses: int) -> Job:
+    return Job("charts", _draw_coin, (heads, tosses))
+
+
+def _draw_coin(_: Turn, heads: int, tosses: int) -> Reply:
+    from bot.charts.coin import draw
+
+    caption = f"The five-point belief after {of(heads, tosses)} heads."
+    return _picture("coin", draw(heads, tosses), caption)
+
+
+@action("chart_sign")
+def of_sign(turn: Turn, sign_id: int, happened: bool) -> Job:
+    chances = signs.load(turn, sign_id).chances
+    return Job("charts", _draw_crowd, (signs.base_rate(turn), chances, happened))
+
+
+@action("chart_bayes")
+def of_bayes(_: Turn, prior: float, if_true: float, if_false: float) -> Job:
+    return Job("charts", _draw_crowd, (prior, Evidence(if_true, if_false), True))
+
+
+def _draw_crowd(_: Turn, prior: float, chances: Evidence, happened: bool) -> Reply:
+    from bot.charts.crowd import draw
+
+    after = posterior(prior, [chances if happened else chances.absent()])
+    caption = f"The same sum as a crowd: {percent(prior)} before, {percent(after)} after."
+    return _picture("sign", draw(prior, chances, happened), caption)
+
+
+@action("chart_markov")
+def of_markov(turn: Turn, typed: str = "") -> Job:
+    """A sequence too long for a button is read from the command that the card quotes."""
+    if not typed and isinstance(turn.incoming, Tap):
+        _, typed = split_command(turn.incoming.quoted, "") or ("", tidy(turn.incoming.quoted))
+    if not typed:
+        raise NoticeError("I don't keep sequences, and that message is gone. Send it again.")
+    states, sequence = parse_states(typed)
+    return Job("charts", _draw_chain, (states, Chain.fit(sequence, len(states))))
+
+
+def _draw_chain(_: Turn, states: Sequence[str], chain: Chain) -> Reply:
+    from bot.charts.markov import draw
+
+    return _picture("chain", draw(states, chain), streaks.key(states))
+
+
+@action("chart_streaks")
+def of_streaks(_: Turn, person: Person) -> Job:
+    return Job("charts", _draw_streaks, (person,))
+
+
+def _draw_streaks(turn: Turn, person: Person) -> Reply:
+    reply = _draw_chain(turn, streaks.STREAK_STATES, streaks.chain_of(turn.book, person)[0])
+    reply.text = streaks.streaks_title(person)
+    return reply
+
+
+@action("chart_accuracy")
+def of_accuracy(_: Turn) -> Job:
+    return Job("charts", _draw_accuracy)
+
+
+def _draw_accuracy(turn: Turn) -> Reply:
+    from bot.charts.calibration import draw
+
+    everything, guessed = accuracy.contests(turn.book)
+    bands = {
+        name: calibration(chances, contest.outcomes, CALIBRATION_BANDS)
+        for contest in (guessed, everything)  # where both have a predictor, the larger wins
+        for name, chances in contest.chances.items()
+        if contest.outcomes
+    }
+    caption = "What each said, against how often a reply came. On the diagonal, they came true."
+    return _picture("accuracy", draw(bands), caption)

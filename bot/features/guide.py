@@ -1,0 +1,107 @@
+"""/start, /help and the menus, all read from the commands' own declarations."""
+
+from typing import get_args
+
+from bot.core import dispatch, text
+from bot.core.cards import estimates
+from bot.core.dispatch import unknown
+from bot.core.messages import Reply
+from bot.core.registry import COMMANDS, Command, Topic, action, command
+from bot.core.text import code, html, lines
+from bot.core.turn import Turn
+from bot.stats.rate import Belief
+
+
+def by_topic() -> dict[str, list[Command]]:
+    """Within a topic, the everyday commands come first."""
+    ordered = sorted(COMMANDS.values(), key=lambda each: (not each.menu, each.menu, each.name))
+    return {topic: [each for each in ordered if each.topic == topic] for topic in get_args(Topic)}
+
+
+def menu(*, private: bool) -> list[Command]:
+    everyday = (each for each in COMMANDS.values() if each.menu and each.works(private=private))
+    return sorted(everyday, key=lambda each: each.menu)
+
+
+@command("/start", "What this bot is for", topic="Manage")
+def start_command(turn: Turn, _: str) -> Reply:
+    if not turn.incoming.private:
+        return greeting(turn.host.bot_name)
+    return _welcome(local=not turn.host.bot_name)
+
+
+@action("example")
+def example(_: Turn) -> Reply:
+    return _example()
+
+
+@command(
+    "/help [COMMAND]", "All commands, or examples of one", "replied", "", topic="Manage", menu=10
+)
+def help_command(turn: Turn, typed: str) -> Reply:
+    private = turn.incoming.private
+    # With privacy mode on, a group's command is only sure to arrive with the bot's name on it.
+    suffix = "" if private else f"@{turn.host.bot_name}"
+    if typed:
+        name = typed.split()[0].lstrip("/").partition("@")[0].rstrip(".").lower()
+        if name not in COMMANDS:
+            raise unknown(name)
+        return _examples(COMMANDS[name], suffix)
+    parts: list[str] = []
+    for topic, commands in by_topic().items():
+        parts.append(html("<b>{}</b>", topic))
+        parts += [
+            f"/{each.name}{suffix} – {each.summary}"
+            for each in commands
+            if each.works(private=private)
+        ]
+        parts.append("")
+    return Reply(lines(*parts, html("For examples: {}", code(f"/help{suffix} replied"))))
+
+
+def _examples(chosen: Command, suffix: str) -> Reply:
+    bare = f"/{chosen.name}"
+    examples = [each.replace(bare, bare + suffix, 1) for each in chosen.examples if each != bare]
+    usage = html("<b>{}</b>", f"{bare}{suffix} {chosen.arguments}".strip())
+    gap = "" if examples else None
+    return Reply(lines(usage, chosen.summary, gap, *map(code, examples)))
+
+
+def _welcome(*, local: bool) -> Reply:
+    body = lines(
+        "Hi. I count who writes back, and I'm honest about how little a few tries can tell.",
+        html("\n{} logs an outcome.", code("/replied sam no")),
+        html("{} has me ask you later.", code("/sent sam")),
+        html("{} reads a sign.", code("/invite netflix")),
+        f"\nWhoever {'can open this computer' if local else 'hosts this bot'} can read what you "
+        "log. More in /privacy",
+    )
+    return Reply(
+        body, [[example.button("Try an example"), dispatch.shortcut("All commands", "/help")]]
+    )
+
+
+def _example() -> Reply:
+    belief = Belief(0, 2)
+    body = lines(
+        "Say you wrote to Sam twice and heard nothing:\n",
+        html("<b>Sam</b>: no reply ({})", text.of(belief.hits, belief.tries)),
+        estimates(belief),
+        "\nCounting (F) says never. Bayes (B) says it is early days. Nothing was saved.",
+    )
+    return Reply(
+        body,
+        [
+            [
+                dispatch.shortcut("Log a real one", "/replied"),
+                dispatch.shortcut("Read a sign", "/invite netflix"),
+            ]
+        ],
+    )
+
+
+def greeting(bot_name: str) -> Reply:
+    return Reply(
+        "Hi. I count who writes back. Everything typed here is public to this group, and your "
+        f"private chat with me never shows here. Start with /help@{bot_name}"
+    )

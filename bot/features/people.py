@@ -1,0 +1,177 @@
+"""/people, /rename and /archive: the list of people, and changes to it."""
+
+import re
+
+from markupsafe import Markup
+
+from bot import counts, tracking
+from bot.core import buttons, cards, picker, text
+from bot.core.buttons import Rows
+from bot.core.messages import Reply
+from bot.core.registry import action, command
+from bot.core.text import code, html, lines, of, shown
+from bot.core.turn import Pick, Turn
+from bot.errors import AmbiguousError, UserError
+from bot.features import checkins, odds, undo
+from bot.parsing.names import in_quotes, name_key, typed_name
+from storage import entries, people
+from storage.models import Person, Tally
+
+PEOPLE_PER_PAGE = 10
+
+_TO = re.compile(r"(?= to )", re.IGNORECASE)  # looks ahead, so that “to to” gives two readings
+
+
+@command("/people", "Everyone, by recent activity", topic="Look", menu=4)
+def people_command(turn: Turn, _: str) -> Reply:
+    return show(turn)
+
+
+@action("people")
+def show(turn: Turn, page: int = 0) -> Reply:
+    book = turn.book
+    found = people.recent(book, page * PEOPLE_PER_PAGE, PEOPLE_PER_PAGE + 1)
+    if not found:
+        if page:
+            return show(turn)
+        raise UserError("Nobody is on the list yet.", "/replied alice yes")
+    tallies = [(person, entries.tally(book, person.id)) for person in found[:PEOPLE_PER_PAGE]]
+    more, due = len(found) > PEOPLE_PER_PAGE, bool(tracking.due(book, turn.time))
+    return _list(tallies, page, more, due)
+
+
+def _list(tallies: list[tuple[Person, Tally]], page: int, more: bool, due: bool) -> Reply:
+    def row(person: Person, tally: Tally) -> Markup:
+        counts = text.joined(" · ", [of(tally.yes, tally.tries), text.waiting(tally.waiting)])
+        return html("{}: {}", shown(person.name), counts)
+
+    names = [odds.show.button(buttons.label(person), person) for person, _ in tallies]
+    return Reply(
+        lines(html("<b>People</b>, most recent first"), *(row(*each) for each in tallies)),
+        [
+            *buttons.grid(names, 2),
+            buttons.pages(show.later, page, more),
+            [checkins.show.button("Settle what is due")] if due else [],
+        ],
+    )
+
+
+@command(
+    "/rename OLD to NEW", "Rename someone, or merge two names", "sam to Samantha", topic="Manage"
+)
+def rename_command(turn: Turn, typed: str) -> Reply | Pick:
+    if not typed:
+        return Pick("Who gets a new name?", [ask_new_name.button])
+    if picker.is_known(turn, typed):
+        return ask_new_name(turn, picker.known(turn, typed))
+    old, new = _old_and_new(turn, typed.replace("\n", " "))
+    person, name = picker.known(turn, old), typed_name(new)
+    key = name_key(name)
+    if key == person.key:
+        if new.islower() and name_key(new) == key and len(new) == len(name):
+            name = new  # only the case changes, so the lower case is meant
+    elif other := people.find(turn.book, key):
+        if not people.is_unneeded(turn.book, other):
+            return _offer_merge(person, other)
+        turn.book.remove(other)
+    summary = html("{} is now {}", shown(person.name), shown(name))
+    former = _former_names(key, [*person.former_names, person.name])
+    turn.book.change(person, name=name, key=key, former_names=former)
+    return undo.offer(turn, summary)
+
+
+def _old_and_new(turn: Turn, typed: str) -> tuple[str, str]:
+    readings = [(typed[: to.start()], typed[to.start() + 4 :]) for to in _TO.finditer(typed)]
+    if not readings and len(words := typed.split()) == 2:
+        readings = [(words[0], words[1])]
+    if not readings:
+        raise UserError("I need the old name, then “to”, then the new one.")
+    known = [reading for reading in readings if picker.is_known(turn, reading[0])]
+    if len(known) > 1:
+        choices = {old: f"{in_quotes(old)} to {in_quotes(new)}" for old, new in known}
+        raise AmbiguousError("Which of them gets the new name?", typed, choices)
+    return (known or readings)[0]
+
+
+def _former_names(key: str, candidates: list[str]) -> list[str]:
+    """Kept so that importing an old file again adds nothing."""
+    return list({name_key(name): name for name in candidates if name_key(name) != key}.values())
+
+
+@action("rename")
+def ask_new_name(turn: Turn, person: Person) -> Reply:
+    start = f"rename {in_quotes(person.name)} to"
+    how = "Type the new name." if turn.prompt(start) else code(f"/{start} NEW")
+    return Reply(lines(html("What should {} be called?", shown(person.name)), how))
+
+
+@action("meant_person")
+def merge_slip(turn: Turn, slip: Person, other: Person) -> Reply:
+    """Entries logged under the slip since then may be for someone else, so then it asks."""
+    if entries.history(turn.book, slip, skip=0, limit=1):
+        return _offer_merge(slip, other)
+    return merge(turn, slip, other)
+
+
+def _offer_merge(person: Person, other: Person) -> Reply:
+    question = html(
+        "You already have {1}. Merge {0} into {1}? Their entries go together by date, and Undo "
+        "parts them again.",
+        shown(person.name),
+        shown(other.name),
+    )
+    return Reply(question, [[merge.button("Merge", person, other), buttons.cancel()]])
+
+
+@action("merge")
+def merge(turn: Turn, person: Person, other: Person) -> Reply:
+    book = turn.book
+    people.move_entries(book, person, other)
+    book.remove(person)
+    inherited = {
+        field: getattr(person, field)
+        for field in ("outlook", "base_rate", "guess", "guessed")
+        if getattr(other, field) is None
+    }
+    book.change(
+        other,
+        **inherited,
+        archived=person.archived and other.archived,
+        signs=person.signs | other.signs,
+        former_names=_former_names(
+            other.key, [*other.former_names, *person.former_names, person.name]
+        ),
+        contacts=list(dict.fromkeys(other.contacts + person.contacts)),
+    )
+    summary = html("{} merged into {}", shown(person.name), shown(other.name))
+    return undo.offer(
+        turn, summary, cards.stance(other, counts.of_person(book, other), summary + ".")
+    )
+
+
+@command("/archive NAME", "Keep a record, but out of sight", "sam", topic="Manage")
+def archive_command(turn: Turn, typed: str) -> Reply | Pick:
+    if not typed:
+        return Pick("Who should go out of sight?", [set_archived.button])
+    person = picker.known(turn, typed)
+    if person.archived:
+        restore = set_archived.button("Restore", person, False)
+        return Reply(html("{} is already archived.", shown(person.name)), [[restore]])
+    return set_archived(turn, person)
+
+
+@action("archive")
+def set_archived(turn: Turn, person: Person, archived: bool = True) -> Reply:
+    turn.book.change(person, archived=archived)
+    if not archived:
+        return undo.offer(turn, html("{} is back on your lists", shown(person.name)))
+    summary = html("{} is archived", shown(person.name))
+    note = ": out of lists and check-ins, with the record kept. Logging again brings them back."
+    return undo.offer(turn, summary, Reply(summary + note))
+
+
+def slip_buttons(person: Person, other: Person | None) -> Rows:
+    """The way back from a slip that logged no entry."""
+    if other is None:
+        return []
+    return [[merge_slip.button(buttons.i_meant(other), person, other)]]

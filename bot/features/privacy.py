@@ -1,0 +1,120 @@
+"""/privacy, /forget and /erase. Destroying records takes one confirmation, and has no undo."""
+
+from bot.core import buttons, picker
+from bot.core.messages import Reply
+from bot.core.registry import action, command
+from bot.core.text import counted, html, lines, shown
+from bot.core.turn import Pick, Turn
+from bot.parsing.names import name_key
+from storage import entries, erasure, groups, people
+from storage.backups import KEEP_DAYS
+from storage.models import Person
+
+OUT_OF_REACH = (
+    "I cannot reach Telegram's own copy of the chat, exports you saved, or the host's backups. "
+    f"The automatic one, made before an upgrade, goes after {KEEP_DAYS} days."
+)
+
+
+@command("/privacy", "What I keep, and who can see it", topic="Manage", for_anyone=True)
+def privacy_command(_: Turn, __: str) -> Reply:
+    return _statement()
+
+
+def _statement() -> Reply:
+    return Reply(
+        lines(
+            html("<b>What I keep</b>"),
+            "Your Telegram id, and the names, times, outcomes, tags, signs and settings you give "
+            "me. In a group, your first name too. From a chat export, never the text.",
+            html("\n<b>Who can see it</b>"),
+            "You, Telegram, and whoever hosts this bot. Each chat has its own book, and your "
+            "private one never shows in a group. What you type in a group is public there.",
+            html("\n<b>Taking it back</b>"),
+            "/export gives you a copy. /forget destroys one person's record, and /erase all I "
+            f"hold on you. {OUT_OF_REACH}",
+        )
+    )
+
+
+@command("/forget NAME", "Destroy one person's record", "sam", topic="Manage", for_anyone=True)
+def forget_command(turn: Turn, typed: str) -> Reply | Pick:
+    if not turn.book.id:  # and asking must not start a book for a stranger
+        return Reply("You have no records here, so there is nobody to forget.")
+    if not typed:
+        return Pick("Who should I forget? I'll ask you to confirm.", [ask_forget.button])
+    person = picker.resolve(turn, typed)
+    if person.id:
+        return ask_forget(turn, person)
+    for renamed in people.renamed(turn.book):
+        if person.key in _keys(renamed):
+            reply = ask_forget(turn, renamed)
+            reply.prepend(html("{} is now called {}.", shown(person.name), shown(renamed.name)))
+            return reply
+    if erasure.has_traces(turn.book, person.key, name_key):
+        return ask_forget(turn, turn.book.insert(person))  # a row for the button to name
+    erasure.clear_remains(turn.book)  # an undone entry may have left some
+    return _nothing_to_forget(picker.lookalike(turn, person))
+
+
+@action("ask_forget", for_anyone=True)
+def ask_forget(turn: Turn, person: Person) -> Reply:
+    total = sum(entries.tally(turn.book, person.id, side).total for side in ("them", "me"))
+    return _forget_question(person, total)
+
+
+@action("forget", for_anyone=True)
+def really_forget(turn: Turn, person: Person) -> Reply:
+    erasure.forget(turn.book, person)
+    erasure.forget_names(turn.book, _keys(person), name_key)
+    return _forgotten()
+
+
+def _keys(person: Person) -> set[str]:
+    return {person.key, *map(name_key, person.former_names)}
+
+
+@command("/erase", "Destroy all I hold on you", topic="Manage", where="private", for_anyone=True)
+def erase_command(turn: Turn, _: str) -> Reply:
+    total = sum(map(entries.count, [turn.book, *groups.books_of(turn.book)]))
+    return _erase_question(total)
+
+
+@action("erase", for_anyone=True)
+def really_erase(turn: Turn) -> Reply:
+    turn.require_private()
+    erasure.erase_user(turn.book)
+    return _erased()
+
+
+def _forget_question(person: Person, entries: int) -> Reply:
+    question = html(
+        "Forget {} and {}? There is no undo. To keep the record out of sight instead, use /archive",
+        shown(person.name),
+        counted(entries, "entry"),
+    )
+    return Reply(question, [[really_forget.button("Forget", person), buttons.cancel("Keep")]])
+
+
+def _erase_question(entries: int) -> Reply:
+    question = (
+        "Erase all I hold on you, here and in every group? "
+        f"That is {counted(entries, 'entry')} and any settings, and there is no undo. "
+        "To keep a copy first, use /export json"
+    )
+    return Reply(question, [[really_erase.button("Erase everything"), buttons.cancel("Keep")]])
+
+
+def _nothing_to_forget(lookalike: Person | None) -> Reply:
+    reply = Reply("I have nothing under that name.")
+    if lookalike:
+        reply.add_buttons([ask_forget.button(buttons.i_meant(lookalike), lookalike)])
+    return reply
+
+
+def _forgotten() -> Reply:
+    return Reply(lines("Forgotten.", OUT_OF_REACH))
+
+
+def _erased() -> Reply:
+    return Reply(lines("Erased. I hold nothing on you now.", OUT_OF_REACH), erased=True)

@@ -1,0 +1,75 @@
+"""/together: each group member's record of one person, on one line."""
+
+from markupsafe import Markup
+
+from bot import counts
+from bot.core import picker, text
+from bot.core.cards import both, line
+from bot.core.messages import Reply
+from bot.core.registry import action, command
+from bot.core.text import html, lines, of, shown, title
+from bot.core.turn import Pick, Turn
+from bot.counts import Record
+from bot.errors import UserError, quoted
+from bot.percent import exact_percent, percent
+from bot.stats.rate import NEUTRAL, Belief
+from storage import groups
+from storage.models import Person
+
+MEMBERS_SHOWN = 9  # each needs a one-cell marker
+
+
+@command(
+    "/together NAME",
+    "Everyone's record of one person, on one line",
+    "sam",
+    topic="Look",
+    where="group",
+    menu=5,
+)
+def together_command(turn: Turn, typed: str) -> Reply | Pick:
+    if not typed:
+        return Pick("Who has the group been writing to?", [show.button])
+    person = picker.resolve(turn, typed)
+    if not groups.records_of(turn.book, person.key):
+        person = picker.known_or_stranger(turn, typed)
+    return show(turn, person)
+
+
+@action("together")
+def show(turn: Turn, person: Person) -> Reply:
+    members = [
+        (member, counts.of_person(book, theirs))
+        for member, book, theirs in groups.records_of(turn.book, person.key)
+    ]
+    if not members:
+        problem = f"Nobody here has an outcome for {quoted(person.name)} yet."
+        raise UserError(problem, "/people")
+    return _card(person.name, members)
+
+
+def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
+    beliefs = [record.belief for _, record in members]
+    pooled = Belief(sum(each.hits for each in beliefs), sum(each.tries for each in beliefs))
+    listed = dict(enumerate(members[:MEMBERS_SHOWN], start=1))
+    unlisted = len(members) - len(listed)
+
+    def row(number: int, member: str, belief: Belief) -> Markup:
+        figures = f"{of(belief.hits, belief.tries)}, {percent(belief.bayesian)}"
+        if belief.outlook != NEUTRAL:
+            figures += f" (outlook {exact_percent(belief.outlook)})"
+        who = shown(text.shorten(member, 20) or "A member")
+        return html("{}. {}: {}", number, who, figures)
+
+    markers = {str(number): record.belief.bayesian for number, (_, record) in listed.items()}
+    return Reply(
+        lines(
+            html("{}, by this group's count", title(name)),
+            *(row(number, member, record.belief) for number, (member, record) in listed.items()),
+            f"And {unlisted:,} more." if unlisted else None,
+            line(markers | {"P": pooled.bayesian}),
+            f"Pooled (P): {of(pooled.hits, pooled.tries)}",
+            both(pooled),
+            "Pooling assumes one rate for all of you.",
+        )
+    )

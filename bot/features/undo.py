@@ -1,0 +1,66 @@
+"""/undo, and the Undo button that every change gets."""
+
+from markupsafe import Markup
+
+from bot import counts
+from bot.core import cards
+from bot.core.messages import Button, Reply
+from bot.core.registry import action, command
+from bot.core.text import html
+from bot.core.turn import Turn
+from bot.errors import NoticeError, UserError
+from storage import journal, people
+from storage.models import Change
+
+_OVERTAKEN = "Something newer is in the way, or it is already gone, so nothing was undone."
+
+
+@command("/undo", "Take back your last change", topic="Log", menu=8)
+def undo_command(turn: Turn, typed: str) -> Reply:
+    if typed.strip(".!"):
+        raise UserError(
+            "By itself, /undo takes back your last change. This did nothing.", "/history"
+        )
+    change = journal.latest(turn.book)
+    if change is None:
+        return Reply("There is nothing to undo.")
+    if change.kind == "barrier":
+        return Reply("Undo stops here, at a /forget, which cannot be taken back.")
+    if journal.undo(turn.book, change):
+        return _undone(turn, change)
+    turn.book.delete(change)
+    return Reply(f"{_OVERTAKEN} Another /undo goes further back.")
+
+
+@action("undo")
+def undo_card(turn: Turn, change_id: int) -> Reply:
+    """Takes back what a card reported, and any edits of the message behind it."""
+    change = turn.book.get(Change, change_id)
+    if change is None:
+        raise NoticeError("That is already undone, or gone.")
+    all_changes = journal.made_by(turn.book, change.source) or [change]
+    undone = [journal.undo(turn.book, each) for each in all_changes]
+    if any(undone):
+        return _undone(turn, all_changes[0])
+    return Reply(toast=_OVERTAKEN)
+
+
+def _undone(turn: Turn, change: Change) -> Reply:
+    headline = html("Undone: {}.", Markup(change.summary))
+    if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
+        person = people.find(turn.book, change.mentions[0])
+        if person and (record := counts.of_person(turn.book, person)).tally.total:
+            return cards.stance(person, record, headline)
+    return Reply(headline)
+
+
+def button(change_id: int) -> Button:
+    return undo_card.button("Undo", change_id)
+
+
+def offer(turn: Turn, summary: str, reply: Reply | None = None) -> Reply:
+    """Records the turn's change, if there was one, and adds its Undo to the reply."""
+    reply = reply or Reply(summary + ".")
+    if turn.has_changes:
+        reply.add_buttons([button(turn.record(summary).id)])
+    return reply

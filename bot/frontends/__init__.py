@@ -1,1 +1,0 @@
-"""The edges: each turns its own input into `Incoming`, and `Reply` into its own output."""

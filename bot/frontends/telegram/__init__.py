@@ -1,1 +1,0 @@
-"""Receive, store, dispatch; send, pace, retry."""

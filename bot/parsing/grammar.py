@@ -1,0 +1,171 @@
+"""Cuts a message into entries, and lists every way that an entry fits the grammar.
+
+    entry = NAME tail           with #tags anywhere
+    tail  = [ANSWER] [WHEN]  |  WHEN ANSWER
+
+A name is any words at all, so `Ruby Tuesday yes` fits three times. `statements` picks one.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.errors import UserError, quoted
+from bot.parsing.dates import MAX_DATE_WORDS, is_when
+from bot.parsing.names import in_quotes, is_quoted, is_tag, printable, split_words, unquoted
+from bot.parsing.words import EMOJI, Answer, parse_answer
+
+MAX_STATEMENTS = 50
+
+_MAX_TAIL = MAX_DATE_WORDS + 1
+_DASHES = {"-", "–", "—", "=", ":", ","}
+
+_COMMAND = re.compile(r"/([a-z]+)(?:@\w+)?(?: |$)", re.IGNORECASE)
+_TIGHT_COMMA = re.compile(r"(?<=[,;])(?=[^\W\d]|[#@])")
+_GLUED_ANSWER = re.compile(rf"(?<=[^\s{EMOJI}])(?=[{EMOJI}])|(?<=\w)[:=](?=\w)")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One way to divide an entry's words into name, answer, date and tags."""
+
+    words: list[str]  # of the name
+    answer: Answer | None
+    date: str  # as typed
+    tags: list[str]
+
+    @property
+    def name(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def tail(self) -> list[str]:
+        return list(filter(None, [self.answer, self.date, *self.tags]))
+
+    def spelled_out(self) -> str:
+        """The entry with its name in quotes, so that it has no other reading."""
+        return " ".join([in_quotes(unquoted(self.name)), *self.tail])
+
+
+def split_lines(text: str, command: str) -> list[str]:
+    """The lines of a message, without the command that people repeat on each."""
+    lines = list(filter(None, map(printable, text.splitlines())))
+    if len(lines) > MAX_STATEMENTS:
+        raise too_many()
+    for number, line in enumerate(lines):
+        if match := _COMMAND.match(line):
+            if match[1].lower() != command:
+                other = quoted(match[0].strip())
+                raise UserError(f"Nothing is logged yet. {other} needs a message of its own.")
+            lines[number] = line[match.end() :]
+    return list(filter(None, lines))
+
+
+def split_at_commas(line: str, *, with_answer: bool) -> list[str]:
+    """`alice yes, bob no` is two entries. `Acme, Inc. no` and `sam yes, yesterday` are one."""
+    first, *pieces = _pieces(line)
+    if len(pieces) > 3 * MAX_STATEMENTS:
+        raise too_many()
+    answered = [number for number, piece in enumerate(pieces) if answer_places(piece)]
+    entries, finished = [first], _has_tail(first, with_answer)
+    for number, piece in enumerate(pieces):
+        more_to_come = not with_answer or number <= max(answered, default=-1)
+        if finished and more_to_come and _starts_an_entry(piece):
+            entries.append(piece)
+        else:
+            entries[-1] += piece
+        finished = _has_tail(entries[-1][-2 * _MAX_TAIL :], with_answer)
+    if len(entries) == 1:
+        return [line]
+    return [" ".join(words).rstrip(",;") for words in entries]
+
+
+def _pieces(line: str) -> list[list[str]]:
+    pieces: list[list[str]] = [[]]
+    for word in split_words(line):
+        for part in [word] if is_quoted(word) else _TIGHT_COMMA.split(word):
+            pieces[-1].append(part)
+            if part.endswith((",", ";")):
+                pieces.append([])
+    return list(filter(None, pieces))
+
+
+def _has_tail(words: list[str], with_answer: bool) -> bool:
+    if with_answer:
+        return bool(answer_places(words))
+    tags_or_commas = is_tag(words[-1]) or words[-1].endswith(",")
+    dated = tags_or_commas and any(each.tail for each in readings(words, with_answer=False))
+    return dated or words[-1].endswith(";") or is_quoted(words[0])
+
+
+def _starts_an_entry(piece: list[str]) -> bool:
+    plain, _ = without_tags(piece)
+    is_year = len(plain) == 1 and plain[0].rstrip(",;.").isdigit()
+    return not is_year and _read_tail(plain, with_answer=False) is None
+
+
+def split_after_answers(words: list[str]) -> list[str]:
+    """Splits entries that have no commas between them: `alice yes today and bob no`."""
+    entries, start = [], 0
+    *inner, last = answer_places(words)
+    for place in inner:
+        if place > start:
+            ends = range(place + 1, min(place + _MAX_TAIL, last) + 1)
+            end = max(end for end in ends if _is_tail(words[place:end]))
+            if end < last:
+                entries.append(" ".join(words[start:end]))
+                start = end + (end + 1 < last and words[end].lower() in ("and", "&"))
+    return [*entries, " ".join(words[start:])]
+
+
+def _is_tail(words: list[str]) -> bool:
+    return _read_tail(without_tags(words)[0], with_answer=True) is not None
+
+
+def unglued(entry: str) -> str:
+    """`sam👍`, `sam,yes` and `sam:yes` with a space before the answer."""
+    return _TIGHT_COMMA.sub(" ", _GLUED_ANSWER.sub(" ", entry, count=1))
+
+
+def too_many() -> UserError:
+    return UserError(
+        f"One message can log up to {MAX_STATEMENTS}. For more, send a file.", "/import"
+    )
+
+
+def readings(words: list[str], *, with_answer: bool) -> Iterator[Reading]:
+    """The shortest name comes first, and names that hold a #word come last."""
+    plain, tags = without_tags(words)
+    for end in range(max(1, len(plain) - _MAX_TAIL), len(plain) + 1):
+        if tail := _read_tail(plain[end:], with_answer=with_answer):
+            dashed = end > 1 and plain[end - 1] in _DASHES and any(tail)  # sam - yes
+            yield Reading(plain[: end - dashed], *tail, tags)
+    if tags:
+        first = words.index(tags[0])
+        last = words.index(tags[1], first + 1) if tags[1:] else len(words)
+        for end in range(max(first + 1, len(plain) - _MAX_TAIL), last + 1):
+            if tail := _read_tail(plain[end - 1 :], with_answer=with_answer):
+                yield Reading(words[:end], *tail, tags[1:])
+
+
+def _read_tail(words: list[str], *, with_answer: bool) -> tuple[Answer | None, str] | None:
+    """The answer and the date, if `words` hold nothing else."""
+    answer = None
+    if with_answer and words:
+        if answer := parse_answer(words[0]):
+            echoed = words[1:] and words[1][0] in EMOJI and parse_answer(words[1]) == answer
+            words = words[2:] if echoed else words[1:]  # yes 👍
+        elif answer := parse_answer(words[-1]):
+            words = words[:-1]
+    date = " ".join(words)
+    return (answer, date.rstrip(",;")) if not date or is_when(date) else None
+
+
+def without_tags(words: list[str]) -> tuple[list[str], list[str]]:
+    """The plain words, and the tags."""
+    return [word for word in words if not is_tag(word)], list(filter(is_tag, words))
+
+
+def answer_places(words: list[str]) -> list[int]:
+    """Where the answers are. The first word is a name, even if it is No."""
+    return [place for place, word in enumerate(words) if place and parse_answer(word)]

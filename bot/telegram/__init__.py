@@ -1,0 +1,1 @@
+"""The Telegram frontend: receive, store, handle, send."""

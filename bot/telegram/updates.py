@@ -1,0 +1,212 @@
+"""Telegram's updates in our terms. What is not meant for the bot is dropped here, unstored.
+
+Only the fields named below are decoded. That is far quicker than python-telegram-bot's `Update`,
+and it keeps out whatever else an update holds.
+"""
+
+import logging
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from bot.core.messages import (
+    Blocked,
+    Edit,
+    File,
+    Incoming,
+    Joined,
+    Missed,
+    Moved,
+    Tap,
+    Text,
+    Upload,
+)
+from bot.core.registry import COMMANDS
+from bot.parsing.names import printable
+from bot.parsing.words import split_command
+
+Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
+
+log = logging.getLogger(__name__)
+
+SUBSCRIBED = ["message", "edited_message", "callback_query", "my_chat_member"]
+_STAND_INS = {1087968824, 136817688, 777000}  # for anonymous admins, channels and linked posts
+
+
+class User(Struct):
+    id: Id
+    is_bot: bool = False
+    first_name: str = ""
+
+
+class Chat(Struct):
+    id: Id
+    type: str = "private"
+
+
+class Document(Struct):
+    file_id: str
+    file_size: Id = 0
+
+
+class Message(Struct):
+    message_id: Id
+    chat: Chat
+    date: Annotated[int, Meta(ge=0, lt=2**37)] = 0
+    edit_date: Id = 0
+    sender: User | None = field(default=None, name="from")
+    sender_chat: Any = None
+    forward_origin: Any = None
+    text: str = ""
+    caption: str = ""
+    document: Document | None = None
+    photo: Any = None
+    reply_to_message: "Message | None" = None
+    is_topic_message: bool = False
+    message_thread_id: Id = 0
+    new_chat_members: list[User] = []
+    migrate_to_chat_id: Id = 0
+    migrate_from_chat_id: Id = 0
+
+    @property
+    def topic(self) -> int:
+        return self.message_thread_id if self.is_topic_message else 0
+
+
+class CallbackQuery(Struct):
+    id: str
+    sender: User = field(name="from")
+    message: Message | None = None
+    data: str = ""
+
+
+class Member(Struct):
+    status: str
+
+
+class Membership(Struct):
+    chat: Chat
+    sender: User = field(name="from")
+    new_chat_member: Member
+    date: Id = 0
+
+
+class Update(Struct):
+    update_id: Id
+    message: Message | None = None
+    edited_message: Message | None = None
+    callback_query: CallbackQuery | None = None
+    my_chat_member: Membership | None = None
+
+
+class Route(Struct, frozen=True, array_like=True):
+    """Where an answer goes, within its chat."""
+
+    message: int = 0  # the command to quote, or the card that was tapped
+    topic: int = 0
+    tap: str = ""
+    replaceable: bool = False
+
+
+class Arrival(Struct, frozen=True, array_like=True):
+    """An update as it waits in the inbox, so the order of its fields is released."""
+
+    incoming: Incoming
+    route: Route = Route()
+    update_id: int | None = None  # none for what we found out ourselves
+    mark: str = ""  # with the id, tells a repeat from a new update after ids have restarted
+    date: int = 0  # when the user acted; for an edit, later than the message's own date
+
+    @property
+    def lane(self) -> tuple[int, int]:
+        """Updates in one lane are handled in order."""
+        return self.incoming.chat, self.incoming.user
+
+    @property
+    def is_answerable(self) -> bool:
+        """Telling a chat that blocked us of a failure would only report the block again."""
+        return not isinstance(self.incoming, (Moved, Blocked, Missed))
+
+
+def translate(raw: object, bot_id: int, bot_name: str, now: int) -> Arrival | None:
+    try:
+        update = msgspec.convert(raw, Update)
+    except (msgspec.ValidationError, UnicodeError):
+        log.warning("Skipped an update that could not be read")
+        return None
+    if message := update.message or update.edited_message:
+        incoming = _message(message, update.message is None, bot_id, bot_name)
+        route, date = Route(message.message_id, message.topic), message.edit_date or message.date
+        mark = f"{message.message_id}:{date}:{message.chat.id % 9973}"  # too little to name a chat
+    elif tap := update.callback_query:
+        (incoming, route), date, mark = _tap(tap, now), now, _whole(tap.id)
+    elif change := update.my_chat_member:
+        incoming, route, date, mark = _membership(change), Route(), change.date, str(change.date)
+    else:
+        return None
+    return Arrival(incoming, route, update.update_id, mark, date or now) if incoming else None
+
+
+def _message(message: Message, edited: bool, bot_id: int, bot_name: str) -> Incoming | None:
+    chat, sender = message.chat.id, message.sender
+    if message.migrate_to_chat_id or message.migrate_from_chat_id:
+        old, new = message.migrate_from_chat_id or chat, message.migrate_to_chat_id or chat
+        return Moved(old, 0, moved_to=new)
+    if sender is None or message.chat.type == "channel":
+        return None
+    anonymous = message.sender_chat is not None or sender.id in _STAND_INS
+    if sender.is_bot and not anonymous:
+        return None
+    if any(member.id == bot_id for member in message.new_chat_members):
+        return Joined(chat, sender.id, anonymous=anonymous)
+    text = _whole(message.text or message.caption)
+    document = None if edited else message.document
+    is_own = message.forward_origin is None
+    if is_own and (typed := split_command(text, bot_name)):
+        wanted = chat == sender.id or typed[0] in COMMANDS
+    elif document:
+        wanted = chat == sender.id
+    else:  # plain text, which may answer a question of ours
+        wanted = is_own and chat == sender.id and bool(message.text) and not text.startswith("/")
+    if not wanted:
+        return None
+    common = (chat, sender.id, message.date or None, _name(sender, chat), anonymous)
+    if document:
+        return File(*common, Upload(_whole(document.file_id), document.file_size))
+    return (Edit if edited else Text)(*common, text, f"{bot_id}:{chat}:{message.message_id}")
+
+
+def _tap(tap: CallbackQuery, now: int) -> tuple[Tap, Route]:
+    """With no message to tell us the chat, a button can only be tried on the private book."""
+    user, card = tap.sender.id, tap.message or Message(0, Chat(tap.sender.id))
+    asked = card.reply_to_message
+    if asked and asked.message_id == card.topic:  # in a topic, all else quotes its opening
+        asked = None
+    someone_elses = bool(asked and asked.sender and asked.sender.id != user)
+    incoming = Tap(
+        card.chat.id,
+        user,
+        data=_whole(tap.data),
+        time=now,
+        user_name=_name(tap.sender, card.chat.id),
+        quoted=_whole(asked.text) if asked else "",
+    )
+    replaceable = bool(card.message_id and not (card.document or card.photo or someone_elses))
+    return incoming, Route(card.message_id, card.topic, _whole(tap.id), replaceable)
+
+
+def _membership(change: Membership) -> Incoming | None:
+    present = change.new_chat_member.status not in ("left", "kicked")
+    if change.chat.type == "channel" or not (present or change.chat.type == "private"):
+        return None
+    return (Joined if present else Blocked)(change.chat.id, change.sender.id)
+
+
+def _name(user: User, chat: int) -> str:
+    return "" if chat == user.id else printable(user.first_name)
+
+
+def _whole(text: str) -> str:
+    """Without lone surrogates, which neither SQLite nor Telegram will take."""
+    return text.encode(errors="replace").decode()

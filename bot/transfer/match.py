@@ -1,0 +1,169 @@
+"""Who the names in a file are, and which of its rows a book already has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain, product
+from operator import attrgetter
+from typing import NamedTuple
+
+from bot.parsing.names import MAX_LENGTH, clean_name, name_key
+from bot.transfer.formats.cells import is_bare_day
+from bot.transfer.records import BookRecord, EntryRecord, PersonRecord
+from storage.models import Entry, Person
+
+_NUMBER = re.compile(r"(?<=.) \([0-9]+\)$")
+
+# For each name, the person who gets its new rows, and then any others who may hold its old ones.
+Identities = dict[str, list[Person]]
+# `written` is compared first, because it stays the same when the user changes time zone.
+_MOMENTS = (attrgetter("written"), attrgetter("time"))
+
+
+class Namesakes:
+    """Hands out each name once: Alex, then Alex (2)."""
+
+    def __init__(self, taken_keys: Iterable[str] = ()) -> None:
+        self._taken = set(taken_keys)
+        self._last_number: dict[str, int] = {}
+
+    def claim(self, name: str) -> str:
+        stem = _NUMBER.sub("", name)
+        key = name_key(stem)
+        while name_key(name) in self._taken:
+            number = self._last_number[key] = self._last_number.get(key, 1) + 1
+            suffix = f" ({number})"
+            name = clean_name(stem[: MAX_LENGTH - len(suffix)] + suffix)
+        self._taken.add(name_key(name))
+        return name
+
+
+def identify(known: list[Person], record: BookRecord) -> Identities:
+    """Someone new to the book is given as a `Person` with no id."""
+    described = {person.name: person for person in record.people}
+    spellings = dict.fromkeys([*described, *(entry.name for entry in record.entries)])
+    in_file: dict[str, PersonRecord] = {}
+    for name in spellings:
+        in_file.setdefault(name_key(name), described.get(name) or PersonRecord(name))
+
+    directory = _Directory(known)
+    found = {key: directory.matches(each) for key, each in in_file.items()}
+    namesakes = Namesakes(person.key for person in known)
+    # Names that are free go first, so that numbering a namesake cannot take one of them.
+    for key in sorted(in_file, key=directory.has_name):
+        each = in_file[key]
+        found[key] = found[key] or [_newcomer(namesakes.claim(each.name), each)]
+        earlier = directory.called(*each.former_names)  # the book may predate a rename
+        found[key] = list({person.key: person for person in [*found[key], *earlier]}.values())
+    return {name: found[name_key(name)] for name in spellings}
+
+
+class _Directory:
+    """A book's people, by every name they have had and by their chats."""
+
+    def __init__(self, people: list[Person]) -> None:
+        self._by_chat = {chat: person for person in people for chat in person.contacts}
+        self._by_name = {person.key: person for person in people}
+        self._by_former_name: dict[str, list[Person]] = defaultdict(list)
+        for person in people:
+            for name in person.former_names:
+                self._by_former_name[name_key(name)].append(person)
+
+    def has_name(self, key: str) -> bool:
+        return key in self._by_name
+
+    def called(self, *names: str) -> Iterator[Person]:
+        for key in map(name_key, names):
+            if key in self._by_name:
+                yield self._by_name[key]
+            yield from self._by_former_name.get(key, ())
+
+    def matches(self, wanted: PersonRecord) -> list[Person]:
+        """One chat is one person, and two chats are two, whatever they are called."""
+        same_chat = [self._by_chat[chat] for chat in wanted.contacts if chat in self._by_chat]
+        return same_chat or [
+            person
+            for person in self.called(wanted.name)
+            if not (wanted.contacts and person.contacts)
+        ]
+
+
+def _newcomer(name: str, record: PersonRecord) -> Person:
+    """Outlook, guess and signs come later: they would list the person before the import ends."""
+    person = Person(0, name, name_key(name), record.archived, contacts=record.contacts)
+    person.former_names = record.former_names
+    return person
+
+
+class Matches(NamedTuple):
+    pairs: list[tuple[EntryRecord, Entry]]
+    new_rows: list[EntryRecord]
+    other_entries: list[Entry]
+
+
+class _Likeness(NamedTuple):
+    """A row and an entry are alike if these give the same for both."""
+
+    of_row: Callable[[EntryRecord], Hashable]
+    of_entry: Callable[[Entry], Hashable]
+
+
+def _first_outcome(attempt: Entry | EntryRecord) -> str:
+    return attempt.imported_as or attempt.outcome
+
+
+# When a row and an entry, of one person and side and at one moment, are the same attempt.
+# The surest come first.
+_LIKENESSES = (
+    _Likeness(_first_outcome, _first_outcome),
+    _Likeness(attrgetter("outcome"), attrgetter("outcome")),
+    # One of the two was still waiting, and the other has moved on.
+    _Likeness(lambda _: True, lambda entry: "waiting" in (entry.outcome, entry.imported_as)),
+    _Likeness(lambda row: row.outcome == "waiting", lambda _: True),
+    # A day can hold a yes and a no. A time of day holds one attempt, even if it was corrected.
+    _Likeness(lambda row: not is_bare_day(row.written), lambda _: True),
+)
+
+
+def match(rows: list[EntryRecord], entries: Iterable[Entry], who: Identities) -> Matches:
+    """Pairs each row and each entry at most once, and leaves the rest in their order.
+
+    So two equal rows are two attempts, and importing both again adds neither.
+    """
+    pairs: list[tuple[EntryRecord, Entry]] = []
+    entries = list(entries)
+    for likeness, moment in product(_LIKENESSES, _MOMENTS):
+        if rows and entries:
+            found, rows, entries = _pair_off(rows, entries, who, likeness, moment)
+            pairs += found
+    return Matches(pairs, rows, entries)
+
+
+def _pair_off(
+    rows: list[EntryRecord],
+    entries: list[Entry],
+    who: Identities,
+    likeness: _Likeness,
+    moment: Callable[[Entry | EntryRecord], int | None],
+) -> Matches:
+    piles: dict[Hashable, list[Entry]] = defaultdict(list)
+    moments = set(map(moment, rows)) - {None}
+    for entry in reversed(entries):  # the oldest ends on top
+        if (when := moment(entry)) in moments:
+            piles[when, entry.person, entry.side, likeness.of_entry(entry)].append(entry)
+    if not piles:
+        return Matches([], rows, entries)
+
+    pairs = []
+    # A name that has passed from one person to another chooses last, as it has more to choose from.
+    for row in sorted(rows, key=lambda row: len(who[row.name])):
+        for person in who[row.name]:
+            if pile := piles.get((moment(row), person.id, row.side, likeness.of_row(row))):
+                pairs.append((row, pile.pop()))
+                break
+    paired = set(map(id, chain.from_iterable(pairs)))
+    return Matches(
+        pairs,
+        [row for row in rows if id(row) not in paired],
+        [entry for entry in entries if id(entry) not in paired],
+    )

@@ -1,0 +1,114 @@
+"""What a file holds, once read. `Archive` is also the JSON export, field for field.
+
+Times are Unix seconds. A released field keeps its name and meaning for good.
+"""
+
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from msgspec import Meta, Struct, field
+
+from bot.errors import UserError
+from storage.models import MAX_WAIT_HOURS, DateOrder, Outcome, Side
+
+VERSION = 1
+
+Time = Annotated[int, Meta(ge=0, lt=2**37)]
+Chance = Annotated[float, Meta(ge=0, le=1)]
+Outlook = Annotated[float, Meta(ge=0.01, le=0.99)]
+Hours = Annotated[int, Meta(ge=1, le=MAX_WAIT_HOURS)]
+TelegramId = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+GroupId = Annotated[int, Meta(ge=-(2**63), lt=0)]  # a private chat has its user's id, above 0
+
+
+class EntryRecord(Struct, omit_defaults=True, gc=False):
+    name: str
+    time: Time
+    outcome: Outcome
+    side: Side = "them"
+    tags: tuple[str, ...] = ()
+    settled: Time | None = None
+    sent: bool = False  # opened with /sent
+    remind_from: Time | None = None  # a check-in is owed one wait after this
+    guess: Chance | None = None
+    # A time that the file gave with no offset, read as if it were UTC. Unlike `time`, it does
+    # not move with the time zone or the hour of the import, so it tells a row seen before.
+    # For a day with no time, it is that day's midnight.
+    written: Time | None = None
+    imported_as: Outcome | None = None  # its outcome in that file, if it has changed since
+
+
+class PersonRecord(Struct, omit_defaults=True):
+    name: str
+    archived: bool = False
+    outlook: Outlook | None = None
+    base_rate: Chance | None = None
+    guess: Chance | None = None
+    guessed: Time | None = None
+    signs: dict[str, bool] = {}  # whether each happened
+    former_names: list[str] = []
+    contacts: list[TelegramId] = []  # the chats that an import read as this person
+
+
+class TagRecord(Struct, omit_defaults=True):
+    name: str
+    outlook: Outlook | None = None
+    wait_hours: Hours | None = None
+
+
+class SignRecord(Struct, omit_defaults=True):
+    name: str
+    if_interested: Chance
+    if_not: Chance
+
+
+class SignOutcomeRecord(Struct):
+    sign: str
+    time: Time
+    interested: bool
+
+
+class SettingsRecord(Struct, omit_defaults=True):
+    timezone: str | None = None
+    date_order: DateOrder | None = None
+    wait_hours: Hours | None = None
+    checkins: bool | None = None
+    outlook: Outlook | None = None
+    base_rate: Chance | None = None
+    outlook_offered: bool | None = None
+
+
+class BookRecord(Struct, omit_defaults=True):
+    """Entries name their person; `people` lists at least those with more to say about them."""
+
+    group: GroupId | None = None  # None for the private book
+    settings: SettingsRecord = field(default_factory=SettingsRecord)
+    people: list[PersonRecord] = []
+    tags: list[TagRecord] = []
+    signs: list[SignRecord] = []
+    sign_outcomes: list[SignOutcomeRecord] = []
+    entries: list[EntryRecord] = []
+
+
+class Archive(Struct):
+    format: Literal["heardback"]
+    version: int
+    books: list[BookRecord]
+
+
+class Contents(Struct):
+    """A file as read: its books, and anything about it that the preview should mention."""
+
+    books: list[BookRecord]
+    notes: list[str] = []
+
+
+class Options(Struct, frozen=True):
+    zone: ZoneInfo  # for times that name no offset
+    now: int
+    wait_hours: int
+    date_order: DateOrder | None = None  # for a file whose own dates do not settle it
+
+
+class DateOrderNeeded(UserError):  # noqa: N818 - more a question than an error
+    """Every date could be day first or month first: ask, then read the file again."""
