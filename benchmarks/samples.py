@@ -1,4 +1,4 @@
-"""Invented files to import. They are seeded, and their history ends a week ago."""
+"""Invented files to import. They are seeded, and their settled history ends a week ago."""
 
 import csv
 import random
@@ -9,6 +9,7 @@ from pathlib import Path
 DAY = 86_400
 SMALL, LARGE = 10, 100_000
 CONTACTS = 1000
+WAITING = 20_000
 CHATS, EXCHANGES = 3, 1000
 
 _MESSAGE = """\
@@ -44,6 +45,23 @@ def book(folder: Path, rows: int) -> Path:
             when = datetime.fromtimestamp(first + row * span // rows, UTC).isoformat()
             outcome = "yes" if chance.random() < 0.6 else "no"
             table.writerow([name, when, outcome, ("#jobs", "#cold", "#referral", "", "")[row % 5]])
+    return path
+
+
+def waiting_book(folder: Path, rows: int) -> Path:
+    """Waiting attempts tagged #jobs: a quarter alice's, the rest among 1,000 contacts.
+
+    The first half are over a week old, so overdue. The second half are from the last day.
+    """
+    path, now = folder / f"waiting-{rows}.csv", int(time.time())
+    with path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["name", "time", "outcome", "tags"])
+        for row in range(rows):
+            name = f"Contact {row % CONTACTS}" if row % 4 else "alice"
+            first, span = (now - 365 * DAY, 700 * DAY) if row < rows // 2 else (now - DAY, DAY)
+            when = datetime.fromtimestamp(first + row * span // rows, UTC).isoformat()
+            table.writerow([name, when, "waiting", "#jobs"])
     return path
 
 
