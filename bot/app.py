@@ -93,7 +93,7 @@ class App:
 
     def check_ins(self, connection: Connection) -> list[checkins.CheckIn]:
         now = int(self.host.clock())
-        users = reminders.users_to_consider(connection, now, now - checkins.SECONDS_APART)
+        users = reminders.users_to_consider(connection, now)
         turns = (self.turn(connection, Text(user, user)) for user in users if user in self.allowed)
         return list(filter(None, map(checkins.take, turns)))
 
@@ -128,9 +128,9 @@ class App:
         return None
 
     def _admits(self, turn: Turn) -> bool:
-        """Hearing from a user also shows that they no longer block the bot."""
-        if turn.book.paused:
-            turn.book.mark(paused=False)
+        """Hearing from a user also shows that they are back, so check-ins resume."""
+        if turn.book.paused or turn.book.ignored:
+            turn.book.mark(paused=False, ignored=0)
         return self.allowed.admits(turn)
 
     def _refusal(self, turn: Turn, *, for_anyone: bool = False) -> Reply | None:

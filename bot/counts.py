@@ -1,12 +1,16 @@
-"""A book's counts, read with the right outlook and wait."""
+"""A book's counts, read with the right outlook and wait.
 
+An attempt past its wait counts as no reply so far, since people log good news and ignore the rest.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.stats.rate import NEUTRAL, Belief
 from storage import entries
 from storage.book import Book
-from storage.models import DEFAULT_WAIT_HOURS, Person, Side, Tally
+from storage.models import DEFAULT_WAIT_HOURS, Entry, Person, Side, Tally
 
 RECENT = 20
 
@@ -45,9 +49,29 @@ def wait_hours(book: Book, tags: Iterable[str] = ()) -> int:
     return max(set_by_tags, default=0) or book.settings.wait_hours or DEFAULT_WAIT_HOURS
 
 
-def of_person(book: Book, person: Person, side: Side = "them") -> Record:
+def deadline(book: Book, attempt: Entry) -> int:
+    """The wait runs from the first message, whatever follows it."""
+    return attempt.time + 3600 * wait_hours(book, attempt.tags)
+
+
+def catch_up(book: Book, now: int) -> bool:
+    """Tells storage which waits are over by now. Whatever reads its counts calls this first.
+
+    It touches only the attempts that have changed since last time. False if there were none.
+    """
+    by_wait = defaultdict(list)
+    for entry_id, tags in entries.with_stale_deadlines(book, now):
+        by_wait[wait_hours(book, tags)].append(entry_id)
+    for hours, ids in by_wait.items():
+        entries.set_deadlines(book, ids, 3600 * hours, now)
+    return bool(by_wait)
+
+
+def of_person(book: Book, person: Person, now: int, side: Side = "them") -> Record:
     """With no outlook of their own, a person takes that of the tags on their recent entries."""
     tally = entries.tally(book, person.id, side)
+    if (tally.waiting or tally.overdue) and catch_up(book, now):
+        tally = entries.tally(book, person.id, side)
     if side == "me":
         return Record(tally)
     recent = entries.history(book, person, 0, RECENT) if book.tags else []
@@ -57,9 +81,8 @@ def of_person(book: Book, person: Person, side: Side = "them") -> Record:
 
 def of_tag(book: Book, tag: str, now: int) -> Pool:
     """Yeses arrive early and noes late, so attempts younger than the wait are set apart."""
-    wait, tally, young = wait_hours(book, [tag]), entries.tally(book, tag), Tally()
-    for entry in entries.sent_since(book, now - wait * 3600):
-        if tag in entry.tags and entry.outcome != "skipped":
-            tally.add(entry.outcome, -1)
-            young.add(entry.outcome)
-    return Pool(tag, Record(tally, outlook(book, [tag])), young, wait)
+    catch_up(book, now)
+    tally, young = Tally(), Tally()
+    for state, number in entries.states(book, tag):
+        (young if state.startswith(("early", "waiting")) else tally).add(state, number)
+    return Pool(tag, Record(tally, outlook(book, [tag])), young, wait_hours(book, [tag]))

@@ -48,7 +48,7 @@ def _run_again(earlier: Change, turn: Turn) -> Reply:
         raise UserError(problem, "/history") from None
     try:
         reply = dispatch.run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
-    except AmbiguousError:
+    except (AmbiguousError, dispatch.ChoiceError):
         raise UserError(f"That edit could mean two things. {_STAYS}") from None
     except UserError as error:
         error.problem += f" {_STAYS}"

@@ -1,4 +1,4 @@
-"""The rules of attempts: opening, following up and settling one.
+"""The rules of attempts: which one a message means, and opening, following up or settling it.
 
 Everything that counts goes through here, whether it was typed or tapped. Nothing here knows of a
 chat, or of wording.
@@ -14,7 +14,16 @@ from bot.parsing.dates import When
 from bot.parsing.names import clean_tags
 from storage import entries, people
 from storage.book import Book
+from storage.entries import Subject
 from storage.models import MAX_ENTRIES, Entry, Outcome, Person, Side
+
+How = Literal["added", "followed up", "backdated", "settled", "late", "repeated"]
+
+DAY = 86400
+LATE_DAYS = 30  # for this long after a no, a reply is a late one to it
+TAGGED_DAYS = 90  # an application is chased, and answered, for longer
+LOOKED_AT = 30  # of a person's latest entries, so that the cost is the same in any book
+FOLLOW_UPS_KEPT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,30 +36,104 @@ class Event:
     tags: Sequence[str] = ()
 
 
-class Tracked(NamedTuple):
-    entry: Entry
-    how: Literal["added", "followed up", "settled"]
+class Meaning(NamedTuple):
+    """Which attempt an event is about."""
+
+    attempts: list[Entry]  # none for a new one, and several if only the user can tell
+    runner_up: Entry | None = None  # for a new one, the attempt that it might yet be about
 
 
-def track(book: Book, event: Event, when: When) -> Tracked:
-    """Follows up or settles the attempt that was waiting by then, or else adds an entry."""
-    attempt = entries.open_attempt(book, event.person, event.side, when.latest)
+def meaning(book: Book, event: Event, when: When) -> Meaning:
+    person, side = event.person, event.side
+    waiting = entries.open_attempts(book, person, side, when.latest, LOOKED_AT)
+    if event.outcome != "waiting" and (open_ones := _fitting(waiting, event.tags)):
+        return Meaning(open_ones)
+    depth = LOOKED_AT if event.tags or event.outcome == "waiting" else 1
+    earlier = entries.latest_by(book, person, side, when.latest, depth)
+    latest = _fitting(earlier, event.tags)
+    if event.outcome == "waiting":
+        found = [each for each in latest if _is_followed_up(book, each, when)]
+        found = found or _logged_first(book, event, when)
+        rivals = [each for each in earlier[:1] if each.outcome in ("waiting", "no")]
+    else:
+        found = [each for each in latest[:1] if _is_the_same_silence(book, each, event, when)]
+        rivals = waiting or earlier[:1]
+    if found:
+        return Meaning(found[:1])
+    recent = (each for each in rivals if each.sent and when.time - each.time < TAGGED_DAYS * DAY)
+    return Meaning([], next(recent, None))
+
+
+def _fitting(newest_first: list[Entry], tags: Sequence[str]) -> list[Entry]:
+    """The latest for each set of tags: of those with all of `tags`, or else with no others."""
+    wanted, latest = set(tags), dict[frozenset[str], Entry]()
+    for entry in newest_first:
+        latest.setdefault(frozenset(entry.tags), entry)
+    having = [entry for own, entry in latest.items() if own >= wanted]
+    if wanted and frozenset(wanted) in latest:
+        return [latest[frozenset(wanted)]]
+    return having or [entry for own, entry in latest.items() if own <= wanted]
+
+
+def _is_followed_up(book: Book, attempt: Entry, when: When) -> bool:
+    if attempt.outcome not in ("waiting", "no"):
+        return False
+    if attempt.tags and when.time - attempt.time < TAGGED_DAYS * DAY:
+        return True
+    is_open = attempt.sent or attempt.outcome == "waiting"
+    return is_open and when.time < counts.deadline(book, attempt)
+
+
+def _logged_first(book: Book, event: Event, when: When) -> list[Entry]:
+    """People log the reply, and only then remember to say when they wrote."""
+    later = entries.first_after(book, event.person, event.side, when.time)
+    if later is None or later.sent or later.batch or not _fitting([later], event.tags):
+        return []
+    return [later] if later.time - when.time < TAGGED_DAYS * DAY else []
+
+
+def _is_the_same_silence(book: Book, attempt: Entry, event: Event, when: When) -> bool:
+    """Whether a yes ends a silence that is already logged, or a no only repeats it."""
+    if not (attempt.sent and attempt.outcome == "no"):
+        return False
+    if event.outcome == "yes":
+        window = (TAGGED_DAYS if attempt.tags else LATE_DAYS) * DAY
+    else:
+        window = 3600 * counts.wait_hours(book, attempt.tags)
+    return when.time - (attempt.settled or attempt.time) < window
+
+
+def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[Entry, How]:
+    """Applies an event to the attempt that it is about, or else adds an entry."""
     if attempt is None:
-        return Tracked(add(book, event, when), "added")
-    _add_tags(book, attempt, event.tags)
+        return _add(book, event, when), "added"
+    book.change(attempt, tags=list(clean_tags([*attempt.tags, *event.tags])))
+    if event.outcome == attempt.outcome != "waiting":
+        if attempt.outcome == "no" and when.time > (attempt.settled or attempt.time):
+            book.change(attempt, settled=when.time)  # so that saying it daily stays one silence
+        return attempt, "repeated"
     if event.outcome != "waiting":
+        how: How = "late" if attempt.outcome == "no" else "settled"
         settle(book, attempt, event.outcome, when)
-        return Tracked(attempt, "settled")
-    latest = max(when.time, attempt.remind_from or attempt.time)
-    book.change(attempt, sent=True, remind_from=latest if book.private else None)
-    return Tracked(attempt, "followed up")
+        return attempt, how
+    if attempt.outcome != "waiting" and not attempt.sent and when.time < attempt.time:
+        book.change(attempt, time=when.time, settled=attempt.time, sent=True, zone=when.zone)
+        return attempt, "backdated"
+    follow_ups = sorted([*attempt.follow_ups, max(when.time, attempt.time)])[-FOLLOW_UPS_KEPT:]
+    # A check-in that is still to come keeps its time. If it has been, the follow-up gets its own.
+    remind_from = attempt.remind_from or (when.time if attempt.sent else attempt.time)
+    book.change(
+        attempt, sent=True, follow_ups=follow_ups, remind_from=remind_from if book.private else None
+    )
+    return attempt, "followed up"
 
 
-def add(book: Book, event: Event, when: When) -> Entry:
-    """A new entry, whatever else is waiting."""
+def _add(book: Book, event: Event, when: When) -> Entry:
     if entries.is_full(book):
         raise UserError(f"A book holds up to {MAX_ENTRIES:,} entries. Make room first.", "/forget")
-    entry = Entry(0, event.person.id, when.time, event.outcome, event.side, list(event.tags))
+    score_on_silence(book, event.person, when.latest)
+    tags = list(event.tags)
+    entry = Entry(0, event.person.id, when.time, event.outcome, event.side, tags, zone=when.zone)
     if event.outcome == "waiting":
         entry.sent, entry.remind_from = True, when.time if book.private else None
         # Its Undo must not take with it an outcome logged later.
@@ -61,14 +144,24 @@ def add(book: Book, event: Event, when: When) -> Entry:
 
 
 def settle(book: Book, attempt: Entry, outcome: Outcome, when: When) -> None:
-    """`waiting` only puts off its check-in."""
+    """`waiting` only asks for another check-in."""
     if outcome == "waiting":
         book.change(attempt, remind_from=when.time)
-    else:
-        book.change(
-            attempt, outcome=outcome, settled=when.time if when.time > attempt.time else None
-        )
-        _score_guess(book, people.of_entry(book, attempt), attempt, when.latest)
+        return
+    settled = when.time if when.time > attempt.time else None
+    book.change(attempt, outcome=outcome, settled=settled, zone=attempt.zone or when.zone)
+    _score_guess(book, people.of_entry(book, attempt), attempt, when.latest)
+
+
+def confirm_overdue(book: Book, subject: Subject, due_by: int, now: int) -> int:
+    """Settles as no reply all that was overdue by then, and gives how many that was."""
+    counts.catch_up(book, now)
+    for person in people.guessed(book):
+        score_on_silence(book, person, now)
+    ids = entries.overdue(book, subject, due_by)
+    before, after = {"outcome": "waiting", "settled": None}, {"outcome": "no", "settled": now}
+    book.change_all(Entry, ids, before, after)
+    return len(ids)
 
 
 def correct(book: Book, entry: Entry, outcome: Outcome, now: int) -> None:
@@ -80,35 +173,33 @@ def correct(book: Book, entry: Entry, outcome: Outcome, now: int) -> None:
 
 def move(book: Book, entry: Entry, person: Person) -> Entry:
     """Gives an entry to another person, as if it had been logged for them."""
+    event = Event(person, entry.outcome, entry.side, entry.tags)
     known = entry.settled or entry.time
-    attempt = entries.open_attempt(book, person, entry.side, entry.time)
-    if attempt is None:
+    found = meaning(book, event, When(entry.time, entry.time)).attempts
+    if not found:
         book.change(entry, person=person.id)
         _score_guess(book, person, entry, known)
         return entry
     book.remove(entry)
-    _add_tags(book, attempt, entry.tags)
-    if entry.outcome != "waiting":
-        settle(book, attempt, entry.outcome, When(known, known))
-    return attempt
+    return track(book, event, When(known, known, entry.zone), found[0])[0]
 
 
-def due(book: Book, now: int) -> list[Entry]:
-    """The attempts whose wait has run out, whether or not a check-in has mentioned them."""
-    return [entry for entry in entries.waiting(book) if is_due(book, entry, now)]
-
-
-def is_due(book: Book, entry: Entry, now: int) -> bool:
-    return (entry.remind_from or entry.time) + 3600 * counts.wait_hours(book, entry.tags) <= now
-
-
-def _add_tags(book: Book, entry: Entry, tags: Sequence[str]) -> None:
-    book.change(entry, tags=list(clean_tags([*entry.tags, *tags])))
+def score_on_silence(book: Book, person: Person, now: int) -> None:
+    """A silence scores a guess too, or guesses would be scored on good news alone."""
+    if person.guess is not None:
+        counts.catch_up(book, now)
+        if silent := entries.first_overdue_since(book, person, person.guessed or 0):
+            _hand_over_guess(book, person, silent)
 
 
 def _score_guess(book: Book, person: Person, entry: Entry, known_by: int) -> None:
     """A guess belongs to the first outcome that became known after it."""
     is_outcome = entry.side == "them" and entry.outcome in ("yes", "no")
     if person.guess is not None and is_outcome and known_by >= (person.guessed or 0):
+        _hand_over_guess(book, person, entry)
+
+
+def _hand_over_guess(book: Book, person: Person, entry: Entry) -> None:
+    if entry.guess is None:
         book.change(entry, guess=person.guess)
         book.change(person, guess=None, guessed=None)

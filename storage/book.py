@@ -65,10 +65,13 @@ class Book:
         self.prompt: str
         self.prompted: int
         self.paused: bool
-        self.id, self.last_id, self.prompt, self.prompted, self.paused = self.connection.execute(
-            "SELECT id, last_id, prompt, prompted, paused FROM books WHERE chat = ? AND user = ?",
+        self.ignored: int
+        row = self.connection.execute(
+            """SELECT id, last_id, prompt, prompted, paused, ignored FROM books
+            WHERE chat = ? AND user = ?""",
             (self.chat, self.user),
-        ).fetchone() or (0, 0, "", 0, False)
+        ).fetchone() or (0, 0, "", 0, False, 0)
+        self.id, self.last_id, self.prompt, self.prompted, self.paused, self.ignored = row
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Group chats: who admits their members, where they moved, and what their books share."""
 
-from storage import entries, people
+from storage import people
 from storage.book import Book
 from storage.connection import Connection
 from storage.models import Person
@@ -49,7 +49,7 @@ def books_of(private: Book) -> list[Book]:
 
 
 def records_of(book: Book, key: str) -> list[tuple[str, Book, Person]]:
-    """The name and book of each member who has outcomes for a person, in this group alone."""
+    """The name and book of each member who knows of a person, in this group alone."""
     sql = """SELECT user, user_name FROM books WHERE chat = ? AND chat != user
         ORDER BY user_name, user"""
     members = book.connection.execute(sql, (book.chat,))
@@ -57,6 +57,6 @@ def records_of(book: Book, key: str) -> list[tuple[str, Book, Person]]:
     for user, name in members.fetchall():
         theirs = Book(book.connection, book.chat, user)
         person = people.find(theirs, key)
-        if person and not person.archived and entries.tally(theirs, person.id).tries:
+        if person and not person.archived:
             found.append((name, theirs, person))
     return found

@@ -62,6 +62,8 @@ class Entry(Row):
     batch: int = 0
     written: int | None = None
     imported_as: Outcome | None = None
+    follow_ups: list[int] = []
+    zone: str | None = None  # the time zone that its date was typed in
 
 
 class Batch(Row):
@@ -112,19 +114,21 @@ class Draft(Row):
 
 
 class Tally(Struct):
-    """How many entries have each outcome."""
+    """How many entries have each outcome. An overdue one is waiting past its wait."""
 
     yes: int = 0
     no: int = 0
     waiting: int = 0
     skipped: int = 0
+    overdue: int = 0
 
-    def add(self, outcome: Outcome, count: int = 1) -> None:
-        setattr(self, outcome, getattr(self, outcome) + count)
+    def add(self, state: str, count: int = 1) -> None:
+        name = state.removeprefix("early ")
+        setattr(self, name, getattr(self, name) + count)
 
     @property
     def tries(self) -> int:
-        return self.yes + self.no
+        return self.yes + self.no + self.overdue
 
     @property
     def total(self) -> int:

@@ -41,6 +41,10 @@ def renamed(book: Book) -> list[Person]:
     return book.select(Person, "AND former_names != '[]'")
 
 
+def guessed(book: Book) -> list[Person]:
+    return book.select(Person, "AND guess NOTNULL")
+
+
 def keys_as_long_as(book: Book, key: str) -> list[str]:
     """The other keys within one character of its length. Reads the index alone."""
     sql = """SELECT json_group_array(key) FROM people

@@ -1,17 +1,19 @@
 """The parts that cards share: the optimism line, both estimates, and the notes under them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
 from markupsafe import Markup
 
 from bot.core import text
-from bot.core.messages import Reply
-from bot.core.text import html, lines, shown, title
+from bot.core.text import html, lines, shown
 from bot.counts import Record
+from bot.parsing.dates import Now
 from bot.percent import exact_percent, percent, percent_range, round_half_up
 from bot.stats.rate import NEUTRAL, Belief
+from bot.tracking import How
 from storage.models import Entry, Person
 
 CELLS = 21
@@ -37,7 +39,8 @@ class Logged:
     entry: Entry
     record: Record
     lookalike: Person | None = None  # who may have been meant instead
-    follow_up: bool = False
+    how: How = "added"
+    instead: Entry | None = None  # for a new entry, the attempt that may have been meant
 
 
 def line(markers: Mapping[str, float | None]) -> Markup:
@@ -85,19 +88,16 @@ def guess_note(guess: float | None) -> str | None:
     return None if guess is None else f"Your guess (G): {percent(guess)}"
 
 
-def fit(card: Markup, remark: str | None, limit: int = CARD_LINES) -> Markup:
-    """A remark is the first thing to go when the card is full."""
-    return lines(card, remark if card.count("\n") + 1 < limit else None)
+def fit(card: Markup, *remarks: str | None, limit: int = CARD_LINES) -> Markup:
+    """Adds as many of the remarks as there is room for."""
+    room = max(0, limit - card.count("\n") - 1)
+    return lines(card, *[remark for remark in remarks if remark][:room])
 
 
-def stance(person: Person, record: Record, headline: str) -> Reply:
-    """Where a person stands after a change that logged nothing."""
-    card = lines(
-        headline,
-        text.replied(title(person.name), record.tally.yes, record.tally.tries),
-        estimates(record.belief, person.guess),
-        outlook_note(record),
-        guess_note(person.guess),
-        text.waiting(record.tally.waiting),
-    )
-    return Reply(card)
+def day(entry: Entry, now: Now, time: int | None = None) -> str:
+    """An entry's day, or that of a later `time` of it. A day that was typed stays that day."""
+    if time is None and entry.written and not entry.written % 86400:  # a bare day in a file
+        return text.day(entry.written, replace(now, zone=ZoneInfo("UTC")))
+    if entry.zone:
+        now = replace(now, zone=ZoneInfo(entry.zone))
+    return text.day(time or entry.time, now)

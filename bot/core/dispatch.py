@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from functools import partial
 from typing import TypeVar
 
+from msgspec import Struct
+
 from bot.core import picker, refusals
 from bot.core.messages import Button, Reply, Tap
 from bot.core.registry import COMMANDS, action
@@ -20,6 +22,27 @@ T = TypeVar("T")
 MAX_TEXT = 4096  # what fits in a Telegram message; the terminal has the same limit
 
 
+class ChoiceError(UserError):
+    """A question whose buttons finish what the message began. Each calls `resumed` first."""
+
+    def __init__(self, question: str, choices: list[Button]) -> None:
+        super().__init__(question)
+        self.choices = choices
+
+
+class Asked(Struct, array_like=True):
+    """The message that a question is about."""
+
+    command: str
+    time: int
+    source: str
+    meaning: str
+
+    @classmethod
+    def by(cls, turn: Turn) -> "Asked":
+        return cls(turn.command, turn.time, turn.source, turn.meaning)
+
+
 def run(turn: Turn, page: int = 0) -> Reply | Job:
     """Runs the turn's command. `page` is of the names that a bare one offers."""
     if turn.command not in COMMANDS:
@@ -32,6 +55,11 @@ def run(turn: Turn, page: int = 0) -> Reply | Job:
     if not chosen.works(private=turn.incoming.private):
         turn.require_private()
         raise UserError("That one is for groups. Here, you have the odds to yourself.", "/odds sam")
+    if (
+        turn.text.strip(".!?") and not chosen.arguments and chosen.name != "start"
+    ):  # links add to it
+        problem = f"/{chosen.name} takes nothing after it, so I did nothing."
+        raise UserError(problem, chosen.examples[0])
     result = chosen.run(turn, turn.text)
     if isinstance(result, Pick):
         return picker.show(turn, result, page, partial(turn_page.later, turn.command))
@@ -59,9 +87,10 @@ def _explain(turn: Turn, error: UserError) -> Reply:
     if isinstance(error, PrivateOnlyError):
         return refusals.private_only(turn.host.bot_name)
     note_mistake(turn)
-    if isinstance(error, AmbiguousError):
+    if isinstance(error, AmbiguousError | ChoiceError):
         turn.end_prompt()
-        return refusals.question(error.problem, _choices(turn, error))
+        choices = error.choices if isinstance(error, ChoiceError) else _choices(turn, error)
+        return refusals.question(error.problem, choices)
     chosen = COMMANDS.get(turn.command)
     reply = refusals.mistake(error.problem, error.example or (chosen.examples[0] if chosen else ""))
     reply.apart = not turn.meaning  # a card outlives a button that failed; a question does not
@@ -97,13 +126,18 @@ def _choices(turn: Turn, question: AmbiguousError) -> list[Button]:
 
 @action("retype", draft=True)
 def retype(turn: Turn, name: str, text: str, time: int, source: str, meaning: str) -> Reply | Job:
-    if COMMANDS[name].editable:
-        asked = journal.made_by(turn.book, source)
-        if [(each.kind, each.meaning) for each in asked] != [("mistake", meaning)]:
+    return explained(replace(resumed(turn, Asked(name, time, source, meaning)), text=text), run)
+
+
+def resumed(turn: Turn, asked: Asked) -> Turn:
+    """The turn of a tap that answers a question, as if it were the message that raised it."""
+    if asked.meaning and COMMANDS[asked.command].editable:
+        noted = journal.made_by(turn.book, asked.source)
+        if [(each.kind, each.meaning) for each in noted] != [("mistake", asked.meaning)]:
             raise NoticeError("That one is already answered.")
-        turn.book.delete(asked[0])
-        turn = replace(turn, time=time)
-    return explained(replace(turn, command=name, text=text, source=source, meaning=meaning), run)
+        turn.book.delete(noted[0])
+        turn = replace(turn, time=asked.time, source=asked.source)
+    return replace(turn, command=asked.command, meaning=asked.meaning)
 
 
 def shortcut(label: str, command: str) -> Button:

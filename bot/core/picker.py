@@ -9,7 +9,15 @@ from bot.core.text import code, html, lines
 from bot.core.turn import Pick, Turn
 from bot.errors import AmbiguousError, UserError, quoted
 from bot.parsing.chances import split_chances
-from bot.parsing.names import in_quotes, is_tag, name_key, near_miss, typed_name, unquoted
+from bot.parsing.names import (
+    in_quotes,
+    is_quoted,
+    is_tag,
+    name_key,
+    near_miss,
+    typed_name,
+    unquoted,
+)
 from storage import people
 from storage.models import MAX_PEOPLE, Person
 
@@ -21,6 +29,8 @@ def resolve(turn: Turn, text: str) -> Person:
     person = named(turn, typed_name(text))
     if not person.id and is_tag(text):
         raise UserError("That is a tag, and this takes a person.", f"/odds {text.split()[0]}")
+    if not person.id and any(map(is_tag, text.split())) and not is_quoted(text):
+        raise UserError("That has a name and a tag, and I can take only one of them here.")
     return person
 
 
@@ -33,6 +43,10 @@ def named(turn: Turn, name: str) -> Person:
 
 def is_known(turn: Turn, text: str) -> bool:
     return people.is_known(turn.book, name_key(unquoted(text)))
+
+
+def is_a_tag(turn: Turn, text: str) -> bool:
+    return text.startswith("#") and not is_known(turn, text)
 
 
 def known(turn: Turn, text: str) -> Person:

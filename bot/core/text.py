@@ -63,6 +63,20 @@ def replied(subject: str, hits: int, tries: int) -> Markup:
     return html("{}: {} replied", subject, of(hits, tries))
 
 
+def unconfirmed(count: int) -> str | None:
+    if count == 1:
+        return "1 is unconfirmed, and counts as no reply."
+    return f"{count:,} are unconfirmed, and count as no reply." if count else None
+
+
+def span(seconds: float) -> str:
+    """A length of time, in the largest unit that gives at least two."""
+    for unit, length in (("month", 30 * 86400), ("day", 86400), ("hour", 3600)):
+        if seconds >= 2 * length:
+            return counted(int(seconds // length), unit)
+    return counted(max(1, int(seconds // 60)), "minute")
+
+
 def waiting(count: int) -> str | None:
     return f"{count:,} waiting" if count else None
 

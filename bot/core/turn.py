@@ -79,7 +79,9 @@ class Turn:
     def when(self, typed: When | None = None) -> When:
         """When something happened: as typed, or else now. It means no later than now."""
         now = self.time + CLOCK_SKEW  # a tap is dated by our clock, and a message by Telegram's
-        return When(typed.time, min(typed.latest, now)) if typed else When(self.time, now)
+        if typed is None:
+            return When(self.time, now)
+        return When(typed.time, min(typed.latest, now), self.now.zone.key)
 
     @property
     def has_changes(self) -> bool:

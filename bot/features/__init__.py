@@ -28,4 +28,5 @@ from bot.features import (  # noqa: F401
     streaks,
     together,
     undo,
+    waiting,
 )

@@ -11,10 +11,9 @@ from bot.core.registry import command
 from bot.core.text import counted, html, lines
 from bot.core.turn import Job, Turn
 from bot.errors import UserError
-from bot.features import chart
+from bot.features import chart, waiting
 from bot.stats.replay import FEWEST_TO_JUDGE, Attempt, brier, clearly_better, replay
-from storage import entries
-from storage.book import Book
+from storage import entries, people
 from storage.models import Person
 
 MOST_REPLAYED = 100_000
@@ -34,12 +33,15 @@ def accuracy_command(turn: Turn, _: str) -> Reply | Job:
 
 
 def _accuracy(turn: Turn) -> Reply:
-    everything, guessed = contests(turn.book)
-    return _card(everything, guessed, capped=len(everything.outcomes) == MOST_REPLAYED)
+    everything, guessed = contests(turn)
+    card = _card(everything, guessed, capped=len(everything.outcomes) == MOST_REPLAYED)
+    return waiting.caveat(card, None, entries.tally(turn.book, None).overdue)
 
 
-def contests(book: Book) -> tuple[Contest, Contest]:
+def contests(turn: Turn) -> tuple[Contest, Contest]:
     """The book replayed one step ahead: on all its outcomes, and on those that were guessed."""
+    book = turn.book
+    counts.catch_up(book, turn.time)
     counted = entries.latest_counted(book, MOST_REPLAYED)
     if not counted:
         raise UserError("There is nothing to score yet. Log a few outcomes.", "/replied alice yes")
@@ -48,8 +50,8 @@ def contests(book: Book) -> tuple[Contest, Contest]:
         Attempt(
             each.person,
             each.time,
-            each.settled or each.time,
-            each.outcome == "yes",
+            each.known,
+            bool(each.replied),
             outlooks[each.person] or counts.outlook(book, each.tags),
         )
         for each in counted
@@ -64,7 +66,13 @@ def contests(book: Book) -> tuple[Contest, Contest]:
         }
         return Contest([attempts[row].replied for row in rows], chances)
 
-    guesses = {row: each.guess for row, each in enumerate(counted) if each.guess is not None}
+    on_silence = {  # guesses that no logged outcome has taken, but an unconfirmed one has
+        silent.id: person.guess
+        for person in people.guessed(book)
+        if (silent := entries.first_overdue_since(book, person, person.guessed or 0))
+    }
+    said = (on_silence.get(each.id) if each.guess is None else each.guess for each in counted)
+    guesses = {row: guess for row, guess in enumerate(said) if guess is not None}
     guessed = contest(list(guesses))
     return (
         contest(list(range(len(counted)))),

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from bot import counts
-from bot.core import picker, signs
+from bot.core import picker, signs, text
 from bot.core.cards import both, likely_range
 from bot.core.messages import Attachment, Reply, Tap
 from bot.core.registry import action, command
 from bot.core.text import lines, of, replied, title
 from bot.core.turn import Job, Pick, Turn
 from bot.errors import NoticeError
-from bot.features import accuracy, streaks
+from bot.features import accuracy, odds, streaks, waiting
 from bot.parsing.sequences import parse_states
 from bot.parsing.words import split_command, tidy
 from bot.percent import percent
@@ -27,27 +27,42 @@ def _picture(name: str, content: bytes, caption: str) -> Reply:
     return Reply(caption, attachment=Attachment(f"heardback-{name}.png", content))
 
 
-@command("/chart NAME", "A picture of the belief, and of its past", "sam", topic="Look")
+@command(
+    "/chart NAME|#tag", "A picture of the belief, and of its past", "sam", "#jobs", topic="Look"
+)
 def chart_command(turn: Turn, typed: str) -> Reply | Job | Pick:
     if not typed:
         return Pick("Whose chart?", [of_person.button])
+    if picker.is_a_tag(turn, typed):
+        return of_tag(turn, odds.known_tag(turn, typed))
     return of_person(turn, picker.known(turn, typed))
 
 
 @action("chart")
 def of_person(_: Turn, person: Person) -> Job:
-    return Job("charts", _draw_person, (person,))
+    return Job("charts", _draw_record, (person,))
 
 
-def _draw_person(turn: Turn, person: Person) -> Reply:
+@action("chart_tag")
+def of_tag(_: Turn, tag: str) -> Job:
+    return Job("charts", _draw_record, (tag,))
+
+
+def _draw_record(turn: Turn, whose: Person | str) -> Reply:
     from bot.charts.belief import draw
 
-    belief = counts.of_person(turn.book, person).belief
-    heading = replied(title(person.name), belief.hits, belief.tries)
-    caption = lines(heading, both(belief), likely_range(belief))
-    outcomes, times = entries.outcomes(turn.book, person)
-    picture = draw(outcomes, times, belief.outlook, turn.now.zone, person.guess)
-    return _picture("belief", picture, caption)
+    subject: int | str
+    if isinstance(whose, str):
+        record = counts.of_tag(turn.book, whose, turn.time).record
+        subject, name, guess = whose, text.tag(whose), None
+    else:
+        record = counts.of_person(turn.book, whose, turn.time)
+        subject, name, guess = whose.id, title(whose.name), whose.guess
+    belief = record.belief
+    caption = lines(replied(name, belief.hits, belief.tries), both(belief), likely_range(belief))
+    outcomes, times = entries.outcomes(turn.book, subject)
+    picture = draw(outcomes, times, belief.outlook, turn.now.zone, guess)
+    return waiting.caveat(_picture("belief", picture, caption), subject, record.tally.overdue)
 
 
 @action("chart_coin")
@@ -104,7 +119,7 @@ def of_streaks(_: Turn, person: Person) -> Job:
 
 
 def _draw_streaks(turn: Turn, person: Person) -> Reply:
-    reply = _draw_chain(turn, streaks.STREAK_STATES, streaks.chain_of(turn.book, person)[0])
+    reply = _draw_chain(turn, streaks.STREAK_STATES, streaks.chain_of(turn, person)[0])
     reply.text = streaks.streaks_title(person)
     return reply
 
@@ -117,7 +132,7 @@ def of_accuracy(_: Turn) -> Job:
 def _draw_accuracy(turn: Turn) -> Reply:
     from bot.charts.calibration import draw
 
-    everything, guessed = accuracy.contests(turn.book)
+    everything, guessed = accuracy.contests(turn)
     bands = {
         name: calibration(chances, contest.outcomes, CALIBRATION_BANDS)
         for contest in (guessed, everything)  # where both have a predictor, the larger wins

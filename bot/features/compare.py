@@ -13,7 +13,7 @@ from bot.core.text import html, lines, of
 from bot.core.turn import Turn
 from bot.counts import Pool
 from bot.errors import UserError
-from bot.features import odds
+from bot.features import odds, waiting
 from bot.percent import percent
 from storage import entries
 
@@ -52,6 +52,7 @@ def _card(first: Pool, second: Pool) -> Reply:
 
     ahead = first.record.belief.chance_better_than(second.record.belief)
     leader, chance = (first, ahead) if ahead >= 0.5 else (second, 1 - ahead)
+    overdue = first.record.tally.overdue + second.record.tally.overdue
     young = first.young.total + second.young.total
     return Reply(
         lines(
@@ -63,8 +64,10 @@ def _card(first: Pool, second: Pool) -> Reply:
             ),
             _how_sure(chance),
             "It assumes that no entry has both.",
+            text.unconfirmed(overdue),
             f"Too new to count: {young:,}" if young else None,
-        )
+        ),
+        [waiting.button(None, overdue)],
     )
 
 

@@ -1,13 +1,13 @@
 """/guess: how likely the user thinks a reply is, to be scored when they know."""
 
-from bot import counts
-from bot.core import cards, picker
+from bot import tracking
+from bot.core import picker
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import html, shown
 from bot.core.turn import Pick, Turn
 from bot.errors import UserError
-from bot.features import people, undo
+from bot.features import odds, people, undo
 from bot.percent import exact_percent
 from storage.models import Person
 
@@ -37,9 +37,9 @@ def set_guess(turn: Turn, person: Person, chance: float | None = None) -> Reply:
         choices = [set_guess.button(exact_percent(each), person, each) for each in options]
         return Reply(html("How likely is a reply from {}?", shown(person.name)), [choices])
     lookalike = picker.enrol(turn, person)
+    tracking.score_on_silence(turn.book, person, turn.time)  # the guess before this one
     turn.book.change(person, guess=chance, guessed=turn.time)
-    record = counts.of_person(turn.book, person)
-    reply = cards.stance(person, record, "Noted. The next outcome scores it.")
+    reply = odds.stance(turn, person, "Noted. The next outcome scores it.")
     reply.add_buttons(*people.slip_buttons(person, lookalike))
     return undo.offer(
         turn, html("your {} guess on {}", exact_percent(chance), shown(person.name)), reply

@@ -9,6 +9,7 @@ from bot.core.messages import Reply
 from bot.core.registry import COMMANDS, Command, Topic, action, command
 from bot.core.text import code, html, lines
 from bot.core.turn import Turn
+from bot.errors import UserError
 from bot.stats.rate import Belief
 
 
@@ -42,6 +43,8 @@ def help_command(turn: Turn, typed: str) -> Reply:
     private = turn.incoming.private
     # With privacy mode on, a group's command is only sure to arrive with the bot's name on it.
     suffix = "" if private else f"@{turn.host.bot_name}"
+    if len(typed.split()) > 1:
+        raise UserError("I explain one command at a time.")
     if typed:
         name = typed.split()[0].lstrip("/").partition("@")[0].rstrip(".").lower()
         if name not in COMMANDS:

@@ -1,5 +1,6 @@
 """/history: one person's entries, and changing or deleting any of them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from markupsafe import Markup
@@ -7,13 +8,13 @@ from markupsafe import Markup
 from bot import counts, tracking
 from bot.core import buttons, cards, picker, text
 from bot.core.cards import outcome
-from bot.core.messages import Button, Reply
+from bot.core.messages import Button, Call, Reply
 from bot.core.registry import action, command
-from bot.core.text import html, lines, title
-from bot.core.turn import Pick, Turn
+from bot.core.text import html, lines, shown, title
+from bot.core.turn import Job, Pick, Turn
 from bot.errors import NoticeError, UserError, quoted
-from bot.features import replied, sent, undo
-from bot.parsing.dates import Now
+from bot.features import odds, replied, sent, undo
+from bot.parsing.names import MAX_TAGS
 from storage import entries, people
 from storage.models import Entry, Outcome, Person
 
@@ -28,10 +29,19 @@ CHOICES: dict[Outcome, str] = {
 }
 
 
-@command("/history NAME", "Dated entries; change or delete any", "sam", topic="Look", menu=6)
-def history_command(turn: Turn, typed: str) -> Reply | Pick:
+@command(
+    "/history NAME|#tag",
+    "Dated entries; change or delete any",
+    "sam",
+    "#jobs",
+    topic="Look",
+    menu=6,
+)
+def history_command(turn: Turn, typed: str) -> Reply | Job | Pick:
     if not typed:
         return Pick("Whose history?", [show.button])
+    if picker.is_a_tag(turn, typed):
+        return show_tag(turn, odds.known_tag(turn, typed))
     return show(turn, picker.known(turn, typed))
 
 
@@ -42,45 +52,74 @@ def show(turn: Turn, person: Person, page: int = 0) -> Reply:
         if page:
             return show(turn, person)
         raise UserError(f"{quoted(person.name)} has no entries.", f"/replied {person.name} yes")
-    more = len(found) > ENTRIES_PER_PAGE
-    return _list(person, found[:ENTRIES_PER_PAGE], page, more, turn.now)
+    rows = [_row(turn, each) for each in found]
+    return _list(title(person.name), found, rows, page, partial(show.later, person))
+
+
+@action("history_tag")
+def show_tag(turn: Turn, tag: str, page: int = 0) -> Reply | Job:
+    return turn.sized(turn.book.last_id, _tagged, tag, page)
+
+
+def _tagged(turn: Turn, tag: str, page: int) -> Reply:
+    found = entries.tagged(turn.book, tag, page * ENTRIES_PER_PAGE, ENTRIES_PER_PAGE + 1)
+    if not found:
+        raise UserError(f"I have no entries tagged {quoted('#' + tag)} there.", "/people")
+    rows = [
+        html("{}, {}", shown(people.of_entry(turn.book, each).name), _row(turn, each, tags=0))
+        for each in found
+    ]
+    return _list(text.tag(tag), found, rows, page, partial(show_tag.later, tag), tag)
+
+
+def _list(
+    whose: Markup,
+    found: list[Entry],
+    rows: list[Markup],
+    page: int,
+    turn_to: Callable[[int], Call],
+    tag: str = "",
+) -> Reply:
+    listed = list(enumerate(found[:ENTRIES_PER_PAGE], 1))
+    numbered = (html("{}. {}", number, rows[number - 1]) for number, _ in listed)
+    picks = [
+        show_entry.button(f"{number} {_MARKS[each.outcome]}", each, page, tag)
+        for number, each in listed
+    ]
+    return Reply(
+        lines(html("{}, newest first", whose), *numbered, "Tap a number to change it."),
+        [*buttons.grid(picks, 4), buttons.pages(turn_to, page, len(found) > len(listed))],
+    )
 
 
 @action("entry")
-def show_entry(turn: Turn, entry: Entry, page: int) -> Reply:
-    return _entry_card(people.of_entry(turn.book, entry), entry, page, turn.now)
-
-
-def _list(person: Person, entries: list[Entry], page: int, more: bool, now: Now) -> Reply:
-    rows = (html("{}. {}", number, _row(each, now)) for number, each in enumerate(entries, 1))
-    picks = [
-        show_entry.button(f"{number} {_MARKS[each.outcome]}", each, page)
-        for number, each in enumerate(entries, 1)
-    ]
-    return Reply(
-        lines(html("{}, newest first", title(person.name)), *rows, "Tap a number to change it."),
-        [*buttons.grid(picks, 4), buttons.pages(partial(show.later, person), page, more)],
-    )
-
-
-def _entry_card(person: Person, chosen: Entry, page: int, now: Now) -> Reply:
+def show_entry(turn: Turn, entry: Entry, page: int, tag: str = "") -> Reply:
+    person = people.of_entry(turn.book, entry)
     changes = [
-        mend.button(label, chosen, state)
+        mend.button(label, entry, state)
         for state, label in CHOICES.items()
-        if state != chosen.outcome
+        if state != entry.outcome
     ]
-    changes += late_button(chosen)
-    leave = [delete.button("Delete", chosen), show.button("Back", person, page)]
-    return Reply(
-        lines(title(person.name), _row(chosen, now, tags=None), "Change it to:"),
-        [*buttons.grid(changes, 2), leave],
+    back = show_tag.button("Back", tag, page) if tag else show.button("Back", person, page)
+    days = dict.fromkeys(cards.day(entry, turn.now, time) for time in entry.follow_ups)
+    body = lines(
+        title(person.name),
+        _row(turn, entry, tags=MAX_TAGS),
+        f"Follow-ups: {', '.join(days)}" if days else None,
+        "Change it to:",
     )
+    changes += late_button(entry)
+    return Reply(body, [*buttons.grid(changes, 2), [delete.button("Delete", entry), back]])
 
 
-def _row(each: Entry, now: Now, tags: int | None = 2) -> Markup:
-    dated = f"{text.day(each.time, now)}: {outcome(each)}"
-    unshown = "…" if tags and len(each.tags) > tags else ""
-    return text.joined(" ", [dated, *map(text.tag, each.tags[:tags]), unshown])
+def _row(turn: Turn, entry: Entry, tags: int = 2) -> Markup:
+    is_overdue = entry.outcome == "waiting" and counts.deadline(turn.book, entry) <= turn.time
+    said = f"{cards.day(entry, turn.now)}: {'no reply so far' if is_overdue else outcome(entry)}"
+    if entry.follow_ups:
+        times = f" ×{len(entry.follow_ups)}" if len(entry.follow_ups) > 1 else ""
+        said += f", followed up{times}"
+    unshown = "…" if tags and len(entry.tags) > tags else ""
+    return text.joined(" ", [said, *map(text.tag, entry.tags[:tags]), unshown])
 
 
 @action("late")
@@ -111,9 +150,8 @@ def _already_says(entry: Entry) -> NoticeError:
 def delete(turn: Turn, entry: Entry) -> Reply:
     person = people.of_entry(turn.book, entry)
     turn.book.remove(entry)
-    what = html("{} on {}", cards.summary(person, entry), text.day(entry.time, turn.now))
-    record = counts.of_person(turn.book, person)
-    reply = cards.stance(person, record, html("Deleted: {}.", what))
+    what = html("{} on {}", cards.summary(person, entry), cards.day(entry, turn.now))
+    reply = odds.stance(turn, person, html("Deleted: {}.", what))
     reply.add_buttons([show.button("History", person)])
     return undo.offer(turn, html("deleting {}", what), reply)
 

@@ -9,6 +9,7 @@ from bot.core.text import counted, lines, title
 from bot.core.turn import Pick, Turn
 from bot.counts import Record
 from bot.errors import UserError
+from bot.features import waiting
 from bot.percent import exact_percent, percent
 from bot.stats.rate import HOPELESS
 from storage.models import Person
@@ -28,7 +29,7 @@ def hope_command(turn: Turn, typed: str) -> Reply | Pick:
 
 @action("hope")
 def show(turn: Turn, person: Person, line: float = DEFAULT_LINE) -> Reply:
-    return _card(person, counts.of_person(turn.book, person), line)
+    return _card(person, counts.of_person(turn.book, person, turn.time), line)
 
 
 def _card(who: Person, record: Record, threshold: float) -> Reply:
@@ -57,6 +58,7 @@ def _card(who: Person, record: Record, threshold: float) -> Reply:
         side("Frequentist", belief.frequentist),
         line({"F": belief.frequentist, "B": belief.bayesian, "|": threshold}),
         outlook_note(record),
+        text.unconfirmed(record.tally.overdue),
         f"Chance their rate is above {mark}: {percent(belief.chance_above(threshold))}",
         verdict,
     )
@@ -64,4 +66,4 @@ def _card(who: Person, record: Record, threshold: float) -> Reply:
         show.button(buttons.ticked(exact_percent(each), each == threshold), who, each)
         for each in (0.1, 0.3, 0.5, 0.7)
     ]
-    return Reply(card, [choices] if who.id else [])
+    return Reply(card, [choices, waiting.button(who.id, record.tally.overdue)] if who.id else [])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bot import counts
-from bot.core import picker, text
+from bot.core import cards, picker, text
 from bot.core.buttons import Rows
 from bot.core.cards import estimates, fit, guess_note, outlook_note
 from bot.core.messages import Button, Call, Reply
@@ -14,7 +14,7 @@ from bot.core.text import html, lines, of, title
 from bot.core.turn import Pick, Turn
 from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
-from bot.features import chart, history, interest, outlook, sent
+from bot.features import chart, history, interest, outlook, sent, waiting
 from bot.parsing.dates import Now
 from bot.parsing.names import clean_tag, near_miss
 from bot.percent import exact_percent, percent, percent_range
@@ -51,7 +51,7 @@ def odds_command(turn: Turn, typed: str) -> Reply | Pick:
     if not typed:
         tags = [show_tag.button(tag_label(tag), tag) for tag in entries.tags(turn.book)[:3]]
         return Pick("Whose odds?", [show.button], below=tags)
-    if typed.startswith("#") and not picker.is_known(turn, typed):
+    if picker.is_a_tag(turn, typed):
         return show_tag(turn, known_tag(turn, typed))
     return show(turn, picker.known_or_stranger(turn, typed))
 
@@ -67,18 +67,19 @@ def show(turn: Turn, person: Person) -> Reply:
 
 def _odds(turn: Turn, person: Person) -> Odds:
     book = turn.book
-    record = counts.of_person(book, person)
+    counts.catch_up(book, turn.time)
+    record = counts.of_person(book, person, turn.time)
     theirs = entries.latest_outcomes(book, MEMORY, person)
     everyone = entries.latest_outcomes(book, MEMORY)
     chance = forecast(theirs, everyone, record.outlook)
-    attempt = entries.open_attempt(book, person, "them", entries.END_OF_TIME)
+    attempt = next(iter(entries.open_attempts(book, person, "them", entries.END_OF_TIME, 1)), None)
     wait = counts.wait_hours(book, attempt.tags if attempt else ())
     coming = still_coming(chance, (turn.time - attempt.time) / 60, wait * 60) if attempt else None
     return Odds(
         person,
         record,
         forecast=chance,
-        mine=counts.of_person(book, person, "me"),
+        mine=counts.of_person(book, person, turn.time, "me"),
         attempt=attempt,
         wait_hours=wait,
         still_coming=coming,
@@ -115,6 +116,7 @@ def _person_card(odds: Odds, now: Now, *, offer_outlook: bool) -> Reply:
         outlook_note(odds.record),
         guess_note(who.guess),
         _waiting(odds, now),
+        text.unconfirmed(tally.overdue),
         _my_side(odds.mine.belief),
         None if odds.interest is None else f"By their signs: {percent(odds.interest)} interested",
     )
@@ -124,10 +126,12 @@ def _person_card(odds: Odds, now: Now, *, offer_outlook: bool) -> Reply:
         rows.append(
             [why, chart.of_person.button("Chart", who), history.show.button("History", who)]
         )
+    if tally.overdue + tally.waiting > 1:
+        rows.append(waiting.button(who.id, tally.overdue))
     if who.signs:
         rows.append([interest.show_person.button("Their signs", who)])
     if not offer_outlook:
-        return Reply(fit(card, text.too_few(tally.tries), ODDS_LINES), rows)
+        return Reply(fit(card, text.too_few(tally.tries), limit=ODDS_LINES), rows)
     kinds = {"Mostly close friends": 0.75, "A mix": 0.5, "Mostly cold contacts": 0.25}
     rows += [[outlook.describe_crowd.button(kind, chance, who)] for kind, chance in kinds.items()]
     return Reply(lines(card, "Optional: who do you write to? It sharpens early forecasts."), rows)
@@ -136,12 +140,27 @@ def _person_card(odds: Odds, now: Now, *, offer_outlook: bool) -> Reply:
 def _waiting(odds: Odds, now: Now) -> Markup | None:
     if odds.attempt is None:
         return None
-    waiting = f"{odds.record.tally.waiting:,} waiting, sent {text.day(odds.attempt.time, now)}"
+    sent_on = cards.day(odds.attempt, now)
     if odds.still_coming is None:
-        return lines(waiting, "Past your wait, but not never.")
+        return lines(f"Nothing yet since {sent_on}")
     return lines(
-        waiting, f"Reply within {text.wait(odds.wait_hours)}: {percent(odds.still_coming)}"
+        f"{odds.record.tally.waiting:,} waiting, sent {sent_on}",
+        f"Reply within {text.wait(odds.wait_hours)}: {percent(odds.still_coming)}",
     )
+
+
+def stance(turn: Turn, person: Person, headline: str) -> Reply:
+    """Where a person stands after a change that logged nothing."""
+    record = counts.of_person(turn.book, person, turn.time)
+    card = lines(
+        headline,
+        text.replied(title(person.name), record.tally.yes, record.tally.tries),
+        estimates(record.belief, person.guess),
+        text.waiting(record.tally.waiting),
+        text.unconfirmed(record.tally.overdue),
+        guess_note(person.guess),
+    )
+    return Reply(fit(card, outlook_note(record)), [waiting.button(person.id, record.tally.overdue)])
 
 
 def _my_side(mine: Belief) -> str | None:
@@ -157,11 +176,20 @@ def _tag_card(pool: Pool) -> Reply:
         estimates(record.belief),
         f"At least one yes in the next ten: {percent(record.belief.at_least_one(NEXT_ATTEMPTS))}",
         outlook_note(record),
-        text.waiting(record.tally.waiting),
+        text.unconfirmed(record.tally.overdue),
         _too_young(pool),
     )
     why = explain_tag.button("Why?", pool.tag)
-    return Reply(fit(card, text.too_few(record.tally.tries), ODDS_LINES), [[why]])
+    return Reply(
+        fit(card, text.too_few(record.tally.tries), limit=ODDS_LINES),
+        [
+            [
+                why,
+                chart.of_tag.button("Chart", pool.tag),
+                *waiting.button(pool.tag, record.tally.overdue),
+            ]
+        ],
+    )
 
 
 def _too_young(pool: Pool) -> str | None:
@@ -175,7 +203,7 @@ def _too_young(pool: Pool) -> str | None:
 
 @action("why")
 def explain(turn: Turn, person: Person, side: Side, came_from: Call) -> Reply:
-    belief = counts.of_person(turn.book, person, side).belief
+    belief = counts.of_person(turn.book, person, turn.time, side).belief
     found = _odds(turn, person) if came_from.action == show.name else None
     name = person.name if side == "them" else f"You to {person.name}"
     return _why_person(name, belief, found, came_from)

@@ -1,7 +1,6 @@
 """/outlook: the reply rate that the user expects before any tries."""
 
-from bot import counts
-from bot.core import cards, picker, text
+from bot.core import picker, text
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import code, html, lines, shown
@@ -89,7 +88,7 @@ def _set_outlook(turn: Turn, subject: Person | Tag | None, chance: float | None)
         return undo.offer(turn, summary)
     lookalike = picker.enrol(turn, subject) if chance else None
     turn.book.change(subject, outlook=chance)
-    reply = cards.stance(subject, counts.of_person(turn.book, subject), summary + ".")
+    reply = odds.stance(turn, subject, summary + ".")
     reply.add_buttons(*people.slip_buttons(subject, lookalike))
     return undo.offer(turn, summary, reply)
 

@@ -1,18 +1,19 @@
 """/people, /rename and /archive: the list of people, and changes to it."""
 
 import re
+from functools import partial
 
 from markupsafe import Markup
 
-from bot import counts, tracking
-from bot.core import buttons, cards, picker, text
+from bot import counts
+from bot.core import buttons, picker, text
 from bot.core.buttons import Rows
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import code, html, lines, of, shown
-from bot.core.turn import Pick, Turn
+from bot.core.turn import Job, Pick, Turn
 from bot.errors import AmbiguousError, UserError
-from bot.features import checkins, odds, undo
+from bot.features import odds, undo, waiting
 from bot.parsing.names import in_quotes, name_key, typed_name
 from storage import entries, people
 from storage.models import Person, Tally
@@ -22,9 +23,13 @@ PEOPLE_PER_PAGE = 10
 _TO = re.compile(r"(?= to )", re.IGNORECASE)  # looks ahead, so that “to to” gives two readings
 
 
-@command("/people", "Everyone, by recent activity", topic="Look", menu=4)
-def people_command(turn: Turn, _: str) -> Reply:
-    return show(turn)
+@command("/people [#tag]", "Everyone, by recent activity", "", "#jobs", topic="Look", menu=4)
+def people_command(turn: Turn, typed: str) -> Reply | Job:
+    if not typed:
+        return show(turn)
+    if not typed.startswith("#"):
+        raise UserError("That list takes a #tag, or nothing.", f"/odds {typed}")
+    return show_tag(turn, odds.known_tag(turn, typed))
 
 
 @action("people")
@@ -35,25 +40,40 @@ def show(turn: Turn, page: int = 0) -> Reply:
         if page:
             return show(turn)
         raise UserError("Nobody is on the list yet.", "/replied alice yes")
-    tallies = [(person, entries.tally(book, person.id)) for person in found[:PEOPLE_PER_PAGE]]
-    more, due = len(found) > PEOPLE_PER_PAGE, bool(tracking.due(book, turn.time))
-    return _list(tallies, page, more, due)
+    counts.catch_up(book, turn.time)
+    return _list([(person, entries.tally(book, person.id)) for person in found], None, page)
 
 
-def _list(tallies: list[tuple[Person, Tally]], page: int, more: bool, due: bool) -> Reply:
+@action("people_tag")
+def show_tag(turn: Turn, tag: str, page: int = 0) -> Reply | Job:
+    return turn.sized(turn.book.last_id, _tagged, tag, page)
+
+
+def _tagged(turn: Turn, tag: str, page: int) -> Reply:
+    counts.catch_up(turn.book, turn.time)
+    tallies = list(entries.tallies_within(turn.book, tag).items())[page * PEOPLE_PER_PAGE :]
+    found = ((turn.book.get(Person, key), tally) for key, tally in tallies[: PEOPLE_PER_PAGE + 1])
+    return _list([(person, tally) for person, tally in found if person], tag, page)
+
+
+def _list(found: list[tuple[Person, Tally]], tag: str | None, page: int) -> Reply:
     def row(person: Person, tally: Tally) -> Markup:
-        counts = text.joined(" · ", [of(tally.yes, tally.tries), text.waiting(tally.waiting)])
-        return html("{}: {}", shown(person.name), counts)
+        tried = of(tally.yes, tally.tries) if tally.tries or not tally.waiting else None
+        return html(
+            "{}: {}", shown(person.name), text.joined(" · ", [tried, text.waiting(tally.waiting)])
+        )
 
-    names = [odds.show.button(buttons.label(person), person) for person, _ in tallies]
-    return Reply(
-        lines(html("<b>People</b>, most recent first"), *(row(*each) for each in tallies)),
-        [
-            *buttons.grid(names, 2),
-            buttons.pages(show.later, page, more),
-            [checkins.show.button("Settle what is due")] if due else [],
-        ],
+    listed = found[:PEOPLE_PER_PAGE]
+    heading = html(
+        "<b>People</b>{}, most recent first", html(" in {}", text.tag(tag)) if tag else ""
     )
+    names = [odds.show.button(buttons.label(person), person) for person, _ in listed]
+    turn_to = partial(show_tag.later, tag) if tag else show.later
+    reply = Reply(
+        lines(heading, *(row(*each) for each in listed)),
+        [*buttons.grid(names, 2), buttons.pages(turn_to, page, len(found) > len(listed))],
+    )
+    return waiting.caveat(reply, tag, sum(tally.overdue for _, tally in listed))
 
 
 @command(
@@ -144,9 +164,7 @@ def merge(turn: Turn, person: Person, other: Person) -> Reply:
         contacts=list(dict.fromkeys(other.contacts + person.contacts)),
     )
     summary = html("{} merged into {}", shown(person.name), shown(other.name))
-    return undo.offer(
-        turn, summary, cards.stance(other, counts.of_person(book, other), summary + ".")
-    )
+    return undo.offer(turn, summary, odds.stance(turn, other, summary + "."))
 
 
 @command("/archive NAME", "Keep a record, but out of sight", "sam", topic="Manage")

@@ -38,6 +38,8 @@ def settings_command(turn: Turn, typed: str) -> Reply:
     tags = [word for word in words if word.startswith("#")]
     name, *values = [word for word in words if word not in tags] or [""]
     value = " ".join(values).lower().rstrip(".")
+    if tags and name.lower() != "wait":
+        raise UserError("Only the wait can be set for a tag.", "/settings wait #jobs 2 weeks")
     match name.lower().replace("-", ""):
         case "wait" if value:
             summary = _set_wait(turn, tags, value)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from bot import counts
 from bot.core import picker, text
 from bot.core.cards import both
 from bot.core.messages import Reply
@@ -12,13 +13,12 @@ from bot.core.registry import action, command
 from bot.core.text import html, lines, shown, title
 from bot.core.turn import Job, Pick, Turn
 from bot.errors import UserError, quoted
-from bot.features import calculators, chart
+from bot.features import calculators, chart, waiting
 from bot.parsing.sequences import parse_states
 from bot.percent import percent
 from bot.stats.markov import Chain
 from bot.stats.rate import Belief
 from storage import entries
-from storage.book import Book
 from storage.models import Person
 
 SEQUENCE_IN_BUTTON = 32  # bytes; a longer one is read again from the quoted command
@@ -40,12 +40,14 @@ def show(turn: Turn, person: Person) -> Reply | Job:
 
 
 def _streaks(turn: Turn, person: Person) -> Reply:
-    return _streaks_card(person, *chain_of(turn.book, person))
+    overdue = counts.of_person(turn.book, person, turn.time).tally.overdue
+    return waiting.caveat(_streaks_card(person, *chain_of(turn, person)), person.id, overdue)
 
 
-def chain_of(book: Book, person: Person) -> tuple[Chain, int]:
+def chain_of(turn: Turn, person: Person) -> tuple[Chain, int]:
     """A person's chain, and the state it was last in."""
-    outcomes, _ = entries.outcomes(book, person)
+    counts.catch_up(turn.book, turn.time)
+    outcomes, _ = entries.outcomes(turn.book, person.id)
     sequence = [0 if replied else 1 for replied in outcomes]  # as in STREAK_STATES
     if len(sequence) < 2:
         problem = f"Too little to tell: a streak takes two outcomes for {quoted(person.name)}."

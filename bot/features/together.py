@@ -25,27 +25,30 @@ MEMBERS_SHOWN = 9  # each needs a one-cell marker
     "sam",
     topic="Look",
     where="group",
-    menu=5,
 )
 def together_command(turn: Turn, typed: str) -> Reply | Pick:
     if not typed:
         return Pick("Who has the group been writing to?", [show.button])
     person = picker.resolve(turn, typed)
-    if not groups.records_of(turn.book, person.key):
+    if not _records(turn, person):
         person = picker.known_or_stranger(turn, typed)
     return show(turn, person)
 
 
 @action("together")
 def show(turn: Turn, person: Person) -> Reply:
-    members = [
-        (member, counts.of_person(book, theirs))
-        for member, book, theirs in groups.records_of(turn.book, person.key)
-    ]
+    members = _records(turn, person)
     if not members:
         problem = f"Nobody here has an outcome for {quoted(person.name)} yet."
         raise UserError(problem, "/people")
     return _card(person.name, members)
+
+
+def _records(turn: Turn, person: Person) -> list[tuple[str, Record]]:
+    """Each member's name and record, if they have any outcomes for the person."""
+    found = groups.records_of(turn.book, person.key)
+    records = ((name, counts.of_person(book, theirs, turn.time)) for name, book, theirs in found)
+    return [(name, record) for name, record in records if record.tally.tries]
 
 
 def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
@@ -70,6 +73,7 @@ def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
             line(markers | {"P": pooled.bayesian}),
             f"Pooled (P): {of(pooled.hits, pooled.tries)}",
             both(pooled),
+            text.unconfirmed(sum(record.tally.overdue for _, record in members)),
             "Pooling assumes one rate for all of you.",
         )
     )

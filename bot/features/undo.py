@@ -2,25 +2,20 @@
 
 from markupsafe import Markup
 
-from bot import counts
-from bot.core import cards
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
 from bot.core.text import html
 from bot.core.turn import Turn
-from bot.errors import NoticeError, UserError
-from storage import journal, people
+from bot.errors import NoticeError
+from bot.features import odds
+from storage import entries, journal, people
 from storage.models import Change
 
 _OVERTAKEN = "Something newer is in the way, or it is already gone, so nothing was undone."
 
 
 @command("/undo", "Take back your last change", topic="Log", menu=8)
-def undo_command(turn: Turn, typed: str) -> Reply:
-    if typed.strip(".!"):
-        raise UserError(
-            "By itself, /undo takes back your last change. This did nothing.", "/history"
-        )
+def undo_command(turn: Turn, _: str) -> Reply:
     change = journal.latest(turn.book)
     if change is None:
         return Reply("There is nothing to undo.")
@@ -49,8 +44,8 @@ def _undone(turn: Turn, change: Change) -> Reply:
     headline = html("Undone: {}.", Markup(change.summary))
     if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
         person = people.find(turn.book, change.mentions[0])
-        if person and (record := counts.of_person(turn.book, person)).tally.total:
-            return cards.stance(person, record, headline)
+        if person and entries.tally(turn.book, person.id).total:
+            return odds.stance(turn, person, headline)
     return Reply(headline)
 
 

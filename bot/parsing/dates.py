@@ -79,6 +79,7 @@ class Now:
 class When:
     time: int
     latest: int  # the last moment it could mean: for a bare day, that day's end
+    zone: str | None = None  # set if it was typed, so that its day can stay the same
 
 
 def is_when(text: str) -> bool:

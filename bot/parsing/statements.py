@@ -34,6 +34,7 @@ class Statement:
     answer: Answer | None = None
     when: When | None = None
     tags: tuple[str, ...] = ()
+    attempt: int = 0  # the entry that it is about, once the user has said which
 
 
 @dataclass(frozen=True, slots=True)

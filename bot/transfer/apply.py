@@ -7,6 +7,7 @@ from operator import attrgetter
 from time import sleep
 from typing import TypeVar
 
+from bot import counts
 from bot.errors import UserError
 from bot.transfer.plan import Plan
 from storage import batches
@@ -45,6 +46,7 @@ def stage(plan: Plan, clock: Clock, transaction: Transaction) -> Batch:
             with transaction():
                 _renew(book, batch, clock)
                 write(book, chunk)
+                counts.catch_up(book, int(clock()))  # or the first card would do it all at once
             sleep(PAUSE_SECONDS)
 
     for number, person in enumerate(newcomers, batch.id + 1):
@@ -86,6 +88,8 @@ def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:
             batch.id,
             row.written,
             row.imported_as or row.outcome,
+            list(row.follow_ups),
+            row.zone,
         )
 
 

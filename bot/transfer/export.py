@@ -7,6 +7,7 @@ from datetime import datetime, tzinfo
 from functools import cache
 from operator import attrgetter
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Struct, convert
@@ -62,6 +63,8 @@ def entry_records(book: Book) -> list[EntryRecord]:
             entry.guess,
             entry.written,
             None if entry.imported_as == entry.outcome else entry.imported_as,
+            tuple(entry.follow_ups),
+            entry.zone,
         )
         for entry in entries.between(book)
     ]
@@ -71,7 +74,9 @@ def write_csv(entries: Iterable[EntryRecord], zone: tzinfo) -> bytes:
     """One row for each entry, oldest first. The BOM is what tells Excel that this is UTF-8."""
 
     def iso(moment: int) -> str:
-        return datetime.fromtimestamp(moment, zone).isoformat()
+        return datetime.fromtimestamp(
+            moment, ZoneInfo(entry.zone) if entry.zone else zone
+        ).isoformat()
 
     text = io.StringIO()
     plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)

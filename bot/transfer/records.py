@@ -36,6 +36,8 @@ class EntryRecord(Struct, omit_defaults=True, gc=False):
     # For a day with no time, it is that day's midnight.
     written: Time | None = None
     imported_as: Outcome | None = None  # its outcome in that file, if it has changed since
+    follow_ups: Annotated[tuple[Time, ...], Meta(max_length=100)] = ()
+    zone: str | None = None  # the time zone that its date was typed in
 
 
 class PersonRecord(Struct, omit_defaults=True):

@@ -96,3 +96,16 @@ async def test_the_counts_are_what_really_happened(world, ann, kind, seed):
     }
     cards = {subject: await ann.say(f"/odds {subject}") for subject in truth}
     assert {name: re.search(r"\d+ of \d+", card.text)[0] for name, card in cards.items()} == truth
+
+
+async def test_saying_no_every_day_is_one_silence(world, ann):
+    await ann.say("/sent sam")
+    for _ in range(6):
+        world.wait(days=1)
+        assert "0 of 1" in await ann.say("/replied sam no")
+
+
+async def test_giving_up_early_and_then_chasing_is_one_attempt(world, ann):
+    await (await ann.say("/sent sam")).tap("No reply")
+    world.wait(days=1)
+    assert "follow-up" in await ann.say("/sent sam")

@@ -27,7 +27,7 @@ async def test_one_nameless_check_in_comes_after_the_wait(world, ann):
     assert "Sam" not in str(nudge)
     assert not any(char.isdigit() for char in str(nudge))
     assert not await run_for(world, 72)
-    assert "0 of 0 · 1 waiting" in await ann.say("/people"), "an ignored check-in is not a no"
+    assert "0 of 1\n1 is unconfirmed" in await ann.say("/people")
 
 
 @pytest.mark.parametrize(
@@ -58,9 +58,8 @@ async def test_downtime_with_five_due_gives_one_check_in(world, ann):
     assert not await run_for(world, 48)
     opened = await nudge.tap("Open")
     assert all(name in opened for name in ("Alice", "Bob", "Carol", "Dave", "Erin"))
-    await opened.tap("Replied", "No reply", "Don't count", "Still waiting", "No reply")
-    assert (await ann.say("/people")).text.count("waiting") == 1
-    assert len(await run_for(world, 72)) == 1
+    await opened.tap("✅ Alice", "❌ Bob", "❌ Carol", "❌ Erin")
+    assert "1 is unconfirmed" in await ann.say("/people")
 
 
 async def test_logging_the_outcome_settles_the_attempt(world, ann):
@@ -72,7 +71,7 @@ async def test_logging_the_outcome_settles_the_attempt(world, ann):
 async def test_mondays_button_tapped_twice_on_thursday(world, ann):
     monday = await ann.say("/sent sam")
     world.wait(days=3)
-    await (await ann.say("/sent sam")).tap("New attempt")
+    await ann.say("/sent sam")
     await world.restart()
     assert "1 of 1" in await monday.tap("Replied")
     assert "already settled" in await monday.tap("Replied")
@@ -80,12 +79,12 @@ async def test_mondays_button_tapped_twice_on_thursday(world, ann):
     assert "1. Thu 5 Mar: waiting\n2. Mon 2 Mar: replied" in history
 
 
-async def test_a_follow_up_is_the_same_attempt_and_restarts_the_wait(world, ann):
+async def test_a_follow_up_is_the_same_attempt_and_keeps_its_wait(world, ann):
     await ann.say("/sent sam")
     world.wait(days=1)
     assert "follow-up" in await ann.say("/sent sam")
     assert (await ann.say("/history sam")).labels == ["1 ⏳"]
-    assert not await run_for(world, 47)
+    assert not await run_for(world, 23)
     assert len(await run_for(world, 1)) == 1
 
 
@@ -162,5 +161,5 @@ async def test_a_check_in_moves_past_what_was_settled_by_typing(world, ann):
     world.wait(days=2)
     opened = await (await world.check_ins())[0].tap("Open")
     await ann.say("/replied sam yes")
-    assert "Did Bob reply?" in await opened.tap("No reply")
+    assert (await opened.tap("❌ Sam")).labels[:2] == ["✅ Bob", "❌ Bob"]
     assert "1 of 1" in await ann.say("/odds sam")

@@ -105,6 +105,15 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
     await (await ann.say("/invite netflix")).tap("Assumptions", "Base 20%")
     await (await ann.say("/streaks sam")).tap("Chart")
     await (await ann.say("/history sam")).tap("1", "Delete")
+    await (await ann.say("/sent kim 4 days ago #a", "/sent kim #b", "/replied kim no")).tap("#b")
+    for message in ("/history #jobs", "/people #cold"):
+        await ann.say(
+            "/replied " + "\n".join(f"firm{number} no #jobs #cold" for number in range(12))
+        )
+        await (await ann.say(message)).tap("More")
+    await (await ann.say("/sent lee", "/replied lee yes")).tap("Separate")
+    await (await ann.say("/odds kim")).tap("Settle", "✅")
+    await (await (await world.check_ins())[0].tap("Open")).tap("No reply to all")
     await (await ann.say("/forget sam")).tap("Forget")
     await (await ann.say("/erase")).tap("Erase")
     await (await ann.say("/sent sam")).tap("Set my time zone")
@@ -140,4 +149,4 @@ def test_the_menus_are_short_and_valid(private):
     menu = guide.menu(private=private)
     rules.check_commands([{"command": each.name, "description": each.summary} for each in menu])
     assert 6 <= len(menu) <= 10
-    assert ("together" in [each.name for each in menu]) != private
+    assert all(each.works(private=private) for each in menu)

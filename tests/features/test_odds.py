@@ -43,7 +43,7 @@ async def test_a_tags_pool_leaves_out_young_attempts(world, ann):
     assert "0 of 1" in young
     assert "1 replied, 1 waiting" in young
     world.wait(hours=48)
-    assert "1 of 2" in await ann.say("/odds #jobs")
+    assert "1 of 3" in await ann.say("/odds #jobs")
 
 
 async def test_the_chance_that_a_reply_still_comes(world, ann):
@@ -53,7 +53,7 @@ async def test_the_chance_that_a_reply_still_comes(world, ann):
     assert "next time: 60%" in card
     assert "within 48 hours: 28%" in card
     world.wait(days=2)
-    assert "not never" in await ann.say("/odds sam")
+    assert "unconfirmed" in await ann.say("/odds sam")
 
 
 async def test_the_forecast_learns_in_the_order_outcomes_became_known(world, ann):

@@ -6,6 +6,8 @@ from collections import Counter
 import pytest
 
 from bot.core.messages import Text
+from storage.book import columns
+from storage.models import Entry
 
 NAMES = ["sam", "alice", "alcie", "bob"]
 COMMANDS = [
@@ -25,15 +27,16 @@ COMMANDS = [
     "/archive {a}",
     "/history {a}",
     "/people",
+    "/waiting",
 ]
-NOT_CHANGES = ("Undo", "Chart", "Mostly", "A mix", "Set my", "New attempt")
+NOT_CHANGES = ("Undo", "Chart", "Mostly", "A mix", "Set my", "New attempt", "Same", "Separate")
 
 
 async def contents(world):
     blank = "coalesce(outlook, wait_hours) IS NULL"
     return [
         await world.sql("SELECT * FROM people"),
-        await world.sql("SELECT * FROM entries"),
+        await world.sql(f"SELECT {columns(Entry)} FROM entries"),
         await world.sql("SELECT * FROM signs WHERE (if_interested, if_not) != (0.9, 0.2)"),
         await world.sql("SELECT * FROM sign_outcomes"),
         await world.sql(f"SELECT * FROM tags WHERE NOT {blank}"),
@@ -68,7 +71,7 @@ async def act(dice, user, cards, avoid):
 async def check_tallies(world):
     counted = Counter()
     for person, tags, side, outcome in await world.sql(
-        "SELECT person, tags, side, outcome FROM entries"
+        "SELECT person, tags, side, state FROM entries"
     ):
         counted.update((subject, side, outcome) for subject in [person, *tags])
     kept = await world.sql("SELECT subject, side, outcome, n FROM tallies WHERE n != 0")

@@ -119,7 +119,7 @@ async def test_imported_waiting_attempts_get_no_check_in(world, ann):
     await ann.say("/sent tom")
     world.wait(days=5)
     (check_in,) = await world.check_ins()
-    assert "Sam" not in await check_in.tap(check_in.labels[0])
+    assert "Tom" in await check_in.tap("Open")
 
 
 @pytest.mark.parametrize(("limit", "room"), [("MAX_ENTRIES", 5), ("MAX_PEOPLE", 3)])

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import re
 import tempfile
+from datetime import datetime
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -80,7 +82,13 @@ async def live_and_move(world, people, script):
         f"/timezone {json.loads(everything)['books'][0]['settings'].get('timezone', 'UTC')}"
     )
     await imported(ann, table)
-    assert await exported(ann) == table
+    assert in_utc(await exported(ann)) == in_utc(table)
+
+
+def in_utc(table):
+    """A table keeps each moment, but not the time zone that it was typed in."""
+    moment = r"\d{4}-\d\d-\d\dT[\d:]{8}[+-][\d:]+"
+    return re.sub(moment, lambda at: str(datetime.fromisoformat(at[0]).timestamp()), table.decode())
 
 
 def unordered(content):

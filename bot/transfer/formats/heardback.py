@@ -73,8 +73,14 @@ def _clean_entries(book: BookRecord, now: int) -> None:
             check_moment(entry.time, now, "Its time")
             if entry.settled is not None:
                 check_moment(entry.settled, now, "The time it was settled")
+            _check_zone(entry.zone)
         except UserError as error:
             raise UserError(f"Entry {number}: {error}") from None
+
+
+def _check_zone(zone: str | None) -> None:
+    if zone is not None and zone not in _zones():
+        raise UserError(f"It has an unknown time zone, {quoted(zone)}.")
 
 
 def _clean_people(book: BookRecord) -> None:
@@ -91,9 +97,7 @@ def _clean_people(book: BookRecord) -> None:
 
 
 def _clean_the_rest(book: BookRecord, now: int) -> None:
-    zone = book.settings.timezone
-    if zone is not None and zone not in _zones():
-        raise UserError(f"It has an unknown time zone, {quoted(zone)}.")
+    _check_zone(book.settings.timezone)
     check_entries(len(book.tags) + len(book.signs) + len(book.sign_outcomes))
     for tag in book.tags:
         tag.name = clean_tag(tag.name)

@@ -1,0 +1,71 @@
+ALTER TABLE books ADD COLUMN ignored INTEGER NOT NULL DEFAULT 0;  -- check-ins, since last heard from
+
+ALTER TABLE entries ADD COLUMN follow_ups JSON TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE entries ADD COLUMN zone TEXT;  -- the time zone that its date was typed in
+
+-- Version 1 did not note which dates were typed. Those are on a whole minute.
+UPDATE entries SET zone = (SELECT timezone FROM settings WHERE settings.book = entries.book)
+WHERE batch = 0 AND time % 60 = 0;
+
+-- When an attempt's wait ends, and whether it has. `counts.catch_up` keeps both current, so that
+-- the tallies can count what is overdue. A `due` of 0 is still to be worked out.
+ALTER TABLE entries ADD COLUMN due INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entries ADD COLUMN ended BOOLEAN NOT NULL DEFAULT 0;
+
+CREATE INDEX entries_by_due ON entries (book, ended, due) WHERE sent OR outcome = 'waiting';
+
+CREATE TRIGGER entry_redated AFTER UPDATE OF time, tags, outcome ON entries
+WHEN new.due AND (
+    new.time != old.time OR new.tags != old.tags OR new.outcome = 'waiting' AND NOT new.sent
+) BEGIN
+    UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND id = new.id;
+END;
+
+CREATE TRIGGER book_wait_changed AFTER UPDATE OF wait_hours ON settings BEGIN
+    UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND (sent OR outcome = 'waiting');
+END;
+
+CREATE TRIGGER tag_wait_changed AFTER UPDATE OF wait_hours ON tags BEGIN
+    UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND (sent OR outcome = 'waiting')
+    AND new.name IN (SELECT value FROM json_each(tags));
+END;
+
+-- The one definition of how an entry counts. An early outcome came before the wait was over.
+ALTER TABLE entries ADD COLUMN state TEXT AS (CASE
+    WHEN outcome = 'waiting' AND ended THEN 'overdue'
+    WHEN sent AND due AND NOT ended AND (outcome = 'yes' OR outcome = 'no') THEN 'early ' || outcome
+    ELSE outcome
+END);
+
+-- When it began to count, if it does. A silence is known by the end of its wait at the latest.
+ALTER TABLE entries ADD COLUMN known INTEGER AS (CASE
+    WHEN outcome = 'waiting' AND ended THEN due
+    WHEN outcome = 'no' AND due THEN min(coalesce(settled, time), due)
+    WHEN outcome = 'yes' OR outcome = 'no' THEN coalesce(settled, time)
+END);
+
+DROP INDEX outcomes_by_person;
+DROP INDEX outcomes_by_book;
+CREATE INDEX outcomes_by_person ON entries (book, person, known) WHERE side = 'them' AND known NOTNULL;
+CREATE INDEX outcomes_by_book ON entries (book, known) WHERE side = 'them' AND known NOTNULL;
+CREATE INDEX entries_open ON entries (book, time) WHERE outcome = 'waiting';
+
+-- The tallies' `outcome` now holds an entry's state. No existing entry has a new state yet.
+DROP TRIGGER entry_added;
+DROP TRIGGER entry_removed;
+DROP TRIGGER entry_changed;
+
+CREATE TRIGGER entry_added AFTER INSERT ON entries BEGIN
+    INSERT INTO counting VALUES (new.book, new.person, new.tags, new.side, new.state, new.batch, 1);
+END;
+
+CREATE TRIGGER entry_removed AFTER DELETE ON entries BEGIN
+    INSERT INTO counting VALUES (old.book, old.person, old.tags, old.side, old.state, old.batch, -1);
+END;
+
+CREATE TRIGGER entry_changed AFTER UPDATE ON entries
+WHEN (new.person, new.tags, new.side, new.state, new.batch)
+    != (old.person, old.tags, old.side, old.state, old.batch) BEGIN
+    INSERT INTO counting VALUES (old.book, old.person, old.tags, old.side, old.state, old.batch, -1);
+    INSERT INTO counting VALUES (new.book, new.person, new.tags, new.side, new.state, new.batch, 1);
+END;
