@@ -13,6 +13,9 @@ from bot.errors import UserError
 from bot.stats.rate import Belief
 
 
+MENU_LENGTH = 10
+
+
 def by_topic() -> dict[str, list[Command]]:
     """Within a topic, the everyday commands come first."""
     ordered = sorted(COMMANDS.values(), key=lambda each: (not each.menu, each.menu, each.name))
@@ -21,7 +24,7 @@ def by_topic() -> dict[str, list[Command]]:
 
 def menu(*, private: bool) -> list[Command]:
     everyday = (each for each in COMMANDS.values() if each.menu and each.works(private=private))
-    return sorted(everyday, key=lambda each: each.menu)
+    return sorted(everyday, key=lambda each: each.menu)[:MENU_LENGTH]
 
 
 @command("/start", "What this bot is for", topic="Manage")

@@ -31,7 +31,7 @@ _CITIES = ("Los Angeles", "New York", "London", "Berlin", "Kolkata", "Sydney")
     "checkins off",
     "",
     topic="Manage",
-    menu=9,
+    menu=11,
 )
 def settings_command(turn: Turn, typed: str) -> Reply:
     words = typed.split()

@@ -25,6 +25,7 @@ MEMBERS_SHOWN = 9  # each needs a one-cell marker
     "sam",
     topic="Look",
     where="group",
+    menu=5,
 )
 def together_command(turn: Turn, typed: str) -> Reply | Pick:
     if not typed:

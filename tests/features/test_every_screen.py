@@ -112,7 +112,7 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
         )
         await (await ann.say(message)).tap("More")
     await (await ann.say("/sent lee", "/replied lee yes")).tap("Separate")
-    await (await ann.say("/odds kim")).tap("Settle", "✅")
+    await (await ann.say("/sent max 5 days ago", "/hope max")).tap("Settle", "✅")
     await (await (await world.check_ins())[0].tap("Open")).tap("No reply to all")
     await (await ann.say("/forget sam")).tap("Forget")
     await (await ann.say("/erase")).tap("Erase")

@@ -133,13 +133,12 @@ async def test_check_ins_wait_for_a_user_who_blocked_the_bot(telegram, bot, ann,
     assert not any(map(str.isdigit, check_in.text))
     bob.tap(check_in, "Open")
     assert FRIEND in (await bob.reply()).text
-    bob.tap(check_in, "No reply")
+    bob.tap(check_in, f"❌ {FRIEND}")
     await bob.reply()
-    bob.count += 1
-    await bob.log()
+    assert "Already logged" in (await bob.ask(f"/replied {FRIEND} no")).text
 
     await bot.drained()
     assert not ann.chat.unread
     ann.unblock()
     assert (await ann.reply()).silent
-    assert "1 waiting" in (await ann.ask("/people")).text
+    assert "1 is unconfirmed" in (await ann.ask("/people")).text
