@@ -13,9 +13,9 @@ from bot.errors import UserError
 from bot.parsing.dates import When
 from bot.parsing.names import clean_tags
 from storage import entries, people
-from storage.book import Book
+from storage.book import Book, Values
 from storage.entries import Subject
-from storage.models import MAX_ENTRIES, Entry, Outcome, Person, Side
+from storage.models import MAX_ENTRIES, Entry, Outcome, Person, Row, Side
 
 How = Literal["added", "followed up", "backdated", "settled", "late", "repeated"]
 
@@ -153,15 +153,18 @@ def settle(book: Book, attempt: Entry, outcome: Outcome, when: When) -> None:
     _score_guess(book, people.of_entry(book, attempt), attempt, when.latest)
 
 
-def confirm_overdue(book: Book, subject: Subject, due_by: int, now: int) -> int:
-    """Settles as no reply all that was overdue by then, and gives how many that was."""
-    counts.catch_up(book, now)
+def confirmations(book: Book, subject: Subject, due_by: int, now: int) -> list[tuple[Row, Values]]:
+    """The changes that settle as no reply all that was overdue by then."""
+    silence = {"outcome": "no", "settled": now}
+    changes: dict[int, tuple[Row, Values]] = {
+        attempt.id: (attempt, silence) for attempt in entries.overdue(book, subject, due_by)
+    }
     for person in people.guessed(book):
-        score_on_silence(book, person, now)
-    ids = entries.overdue(book, subject, due_by)
-    before, after = {"outcome": "waiting", "settled": None}, {"outcome": "no", "settled": now}
-    book.change_all(Entry, ids, before, after)
-    return len(ids)
+        silent = entries.first_overdue_since(book, person, person.guessed or 0)
+        if silent and silent.id in changes and silent.guess is None:
+            changes[silent.id] = silent, {**silence, "guess": person.guess}
+            changes[person.id] = person, {"guess": None, "guessed": None}
+    return list(changes.values())
 
 
 def correct(book: Book, entry: Entry, outcome: Outcome, now: int) -> None:

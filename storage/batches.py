@@ -1,13 +1,17 @@
-"""An import's rows: written unseen in short transactions, shown at once, and swept if dead."""
+"""Work too large for one transaction, such as an import.
+
+A batch's rows are written unseen in short transactions, shown at once, and swept if it is undone.
+Its revisions of older entries follow in slices, in whichever direction it last went.
+"""
 
 from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
 from storage import people
-from storage.book import Book, columns
+from storage.book import Book, Values, columns
 from storage.connection import Connection
-from storage.models import Batch, Outcome, Row
+from storage.models import Batch, Entry, Outcome, Row
 
 LEASE_SECONDS = 600  # a batch left alone for this long was abandoned in a crash
 SWEEP_ROWS = 500
@@ -45,25 +49,84 @@ def note_spellings(book: Book, spellings: Sequence[tuple[int, int | None, Outcom
     book.connection.executemany(sql, ((book.id, *each) for each in spellings))
 
 
+def write_revisions(book: Book, batch: Batch, revisions: Sequence[tuple[Entry, Values]]) -> None:
+    book.connection.executemany(
+        "INSERT INTO revisions (book, entry, batch, old, new) VALUES (?, ?, ?, ?, ?)",
+        (
+            (book.id, entry.id, batch.id, {name: getattr(entry, name) for name in new}, new)
+            for entry, new in revisions
+        ),
+    )
+
+
+def is_revising(book: Book) -> bool:
+    return _lagging(book.connection, book.id) is not None
+
+
+def revise(connection: Connection, book: int | None = None) -> bool:
+    """Applies or takes back a slice of revisions, in one book or any. False if none was left.
+
+    An entry that has been changed since is left alone.
+    """
+    if not (lagging := _lagging(connection, book)):
+        return False
+    book, batch, live = lagging
+    rows = connection.execute(
+        f"""SELECT entry, old, new FROM revisions INDEXED BY revisions_by_batch
+        WHERE book = ? AND batch = ? AND applied = ? LIMIT {SWEEP_ROWS}""",
+        (book, batch, not live),
+    ).fetchall()
+    for entry, old, new in rows:
+        before, after = (old, new) if live else (new, old)
+        connection.execute(
+            f"""UPDATE entries SET {", ".join(f"{name} = ?" for name in after)}
+            WHERE book = ? AND id = ? AND {" AND ".join(f"+{name} IS ?" for name in before)}""",
+            (*after.values(), book, entry, *before.values()),
+        )
+    connection.executemany(
+        "UPDATE revisions SET applied = ? WHERE book = ? AND entry = ? AND batch = ?",
+        ((live, book, entry, batch) for entry, _, _ in rows),
+    )
+    return True
+
+
+def _lagging(connection: Connection, book: int | None) -> tuple[int, int, bool] | None:
+    """The newest batch whose revisions do not yet agree with it."""
+    scope, values = ("", ()) if book is None else ("book = ? AND", (book,))
+    rows = connection.execute(
+        f"""SELECT book, id, live FROM batches b WHERE {scope} EXISTS (
+            SELECT 1 FROM revisions r INDEXED BY revisions_by_batch
+            WHERE r.book = b.book AND r.batch = b.id AND applied = (NOT live)
+        ) ORDER BY id DESC LIMIT 1""",
+        values,
+    ).fetchall()
+    return rows[0] if rows else None
+
+
 def finish(book: Book, batch: Batch) -> None:
     """Shows the rows. Undoing this step hides them again, for `sweep` to find."""
     _end_leases(book)
     book.change(batch, live=True)
+    revise(book.connection, book.id)
 
 
 def has_leftovers(book: Book) -> bool:
-    return book.first(Batch, "AND NOT live") is not None
+    return book.first(Batch, "AND NOT live") is not None or is_revising(book)
 
 
 def sweep_book(book: Book) -> None:
     """`sweep`, for a book that is starting on another file: any import under way gives way."""
     _end_leases(book)
+    if revise(book.connection, book.id):
+        return
     if dead := book.first(Batch, "AND NOT live ORDER BY id DESC"):
         _delete_some(book.connection, book.id, dead.id, dead.last_id)
 
 
 def sweep(connection: Connection, now: int) -> bool:
     """Deletes a few rows of an undone or abandoned import. False once there are none."""
+    if revise(connection):  # which a crash may have interrupted
+        return True
     dead = connection.execute(
         """SELECT book, id, last_id FROM batches WHERE NOT live
         AND book NOT IN (SELECT book FROM batches WHERE busy_until > ?) ORDER BY id DESC LIMIT 1""",
@@ -82,6 +145,11 @@ def _end_leases(book: Book) -> None:
 def _delete_some(connection: Connection, book: int, batch: int, last_id: int) -> None:
     """Callers take the newest batch first, since it may use the people of an older one."""
     values, within = (book, batch, last_id), "book = ?1 AND id BETWEEN ?2 AND ?3"
+    revised = f"""DELETE FROM revisions WHERE book = ?1 AND batch = ?2 AND entry IN (
+        SELECT entry FROM revisions INDEXED BY revisions_by_batch WHERE book = ?1 AND batch = ?2
+        LIMIT {SWEEP_ROWS})"""
+    if connection.execute(revised, (book, batch)).rowcount:
+        return
     some = f"SELECT id FROM entries WHERE {within} LIMIT {SWEEP_ROWS}"
     sql = f"DELETE FROM entries WHERE book = ?1 AND id IN ({some})"
     if not connection.execute(sql, values).rowcount:

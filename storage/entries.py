@@ -170,12 +170,11 @@ def waiting(book: Book, subject: Subject, skip: int, limit: int) -> list[Entry]:
     return book.select(Entry, clauses, *values, via=_waiting_on(subject))
 
 
-def overdue(book: Book, subject: Subject, due_by: int) -> list[int]:
-    """The ids of the attempts that were past their wait by then, and are still waiting."""
+def overdue(book: Book, subject: Subject, due_by: int) -> list[Entry]:
+    """The attempts that were past their wait by then, and are still waiting."""
     about, value = _about(subject)
-    sql = f"""SELECT id FROM {_waiting_on(subject)}
-        WHERE book = ? AND outcome = 'waiting' AND ended AND due <= ? AND {about}"""
-    return [entry for (entry,) in book.connection.execute(sql, (book.id, due_by, value))]
+    clauses = f"AND outcome = 'waiting' AND ended AND due <= ? AND {about}"
+    return book.select(Entry, clauses, due_by, value, via=_waiting_on(subject))
 
 
 def count_sent(book: Book, limit: int) -> int:

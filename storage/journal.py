@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 
-from storage import entries, groups, people
+from storage import batches, entries, groups, people
 from storage.book import Book, Step, Values
 from storage.models import TABLES, Batch, Change, Entry, Person, Row
 
@@ -49,6 +49,7 @@ def undo(book: Book, change: Change) -> bool:
             if steps and all(step in left for step in _essential(steps)):
                 raise OvertakenError
             book.delete(change)
+            batches.revise(book.connection, book.id)
             for earlier in made_by(book, change.source):  # a repeat of an undone edit is no edit
                 book.change(earlier, meaning=change.meaning)
     except OvertakenError:

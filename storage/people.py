@@ -56,7 +56,7 @@ def keys_as_long_as(book: Book, key: str) -> list[str]:
 def recent(book: Book, skip: int, count: int) -> list[Person]:
     """By latest activity, without the archived."""
     # One text that sorts by time and then by id, since ORDER BY takes one value from a subquery.
-    latest = f"""SELECT format('%012d %012d', coalesce(settled, time), id) FROM {_LIVE}
+    latest = f"""SELECT printf('%012d %012d', coalesce(settled, time), id) FROM {_LIVE}
         ORDER BY time DESC, id DESC LIMIT 1"""
     clauses = f"AND NOT archived AND {_IN_USE} ORDER BY ({latest}) DESC, id DESC LIMIT ? OFFSET ?"
     return book.select(Person, clauses, count, skip)

@@ -9,8 +9,10 @@ from markupsafe import Markup, escape
 from bot.parsing.dates import Now
 
 # Escaping does not stop Telegram linking @name, /word, #tag, domains or numbers. <code> does.
-_LINKABLE = re.compile(r"[@/#$]|\w[.。]\w|[0-9][0-9 -]{5}")
+_LINKABLE = re.compile(r"[@/#$]|\S[.。][^\s.]|[0-9][0-9 -]{5}")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+# A command that starts a word, or an example. Any other code is a user's text, and is passed over.
+_COMMAND = re.compile(r"(?P<command>(?:<code>|(?<!\S))/[a-z]+)(?![\w@/])|<code>.*?</code>")
 _SMALL = ("No", "One", "Two", "Three")
 _PLURALS = {"entry": "entries", "person": "people"}
 
@@ -48,6 +50,15 @@ def title(text: str) -> Markup:
 
 def tag(name: str) -> Markup:
     return code(f"#{name}") if _LINKABLE.search(name) else html("#{}", shown(name))
+
+
+def addressed(text: str, bot_name: str) -> Markup:
+    """Puts the bot's name on each command, since a group may deliver no other kind."""
+
+    def with_name(found: re.Match[str]) -> str:
+        return f"{found['command']}@{bot_name}" if found["command"] else found[0]
+
+    return Markup(_COMMAND.sub(with_name, text))
 
 
 def shorten(text: str, limit: int) -> str:

@@ -12,7 +12,6 @@ from bot.core.turn import Turn
 from bot.errors import UserError
 from bot.stats.rate import Belief
 
-
 MENU_LENGTH = 10
 
 

@@ -96,7 +96,10 @@ def _carry_out(turn: Turn, private: Plan, in_groups: list[Plan], reply: Reply) -
             journal.link(private.book, plan.book, journal.record(plan.book, "an import"))
         total = sum(plan.summary.new.total for plan, _ in staged)
         what = f"the import of {counted(total, 'entry')}" if total else "the import"
-        return undo.offer(replace(turn, book=private.book), what, reply)
+        undo.offer(replace(turn, book=private.book), what, reply)
+    for plan, _ in staged:
+        apply.complete(plan.book)
+    return reply
 
 
 def _read(turn: Turn, file: BinaryIO, order: DateOrder | None) -> Contents:

@@ -5,17 +5,21 @@ from markupsafe import Markup
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
 from bot.core.text import html
-from bot.core.turn import Turn
+from bot.core.turn import Job, Turn
 from bot.errors import NoticeError
 from bot.features import odds
-from storage import entries, journal, people
+from bot.transfer import apply
+from storage import batches, entries, journal, people
 from storage.models import Change
 
 _OVERTAKEN = "Something newer is in the way, or it is already gone, so nothing was undone."
 
 
 @command("/undo", "Take back your last change", topic="Log", menu=8)
-def undo_command(turn: Turn, _: str) -> Reply:
+def undo_command(turn: Turn, _: str) -> Reply | Job:
+    begun = journal.made_by(turn.book, turn.source)
+    if begun and begun[0].kind == "mistake":  # a crash interrupted this very /undo
+        return Job("files", _complete, (begun[0].summary,))
     change = journal.latest(turn.book)
     if change is None:
         return Reply("There is nothing to undo.")
@@ -28,7 +32,7 @@ def undo_command(turn: Turn, _: str) -> Reply:
 
 
 @action("undo")
-def undo_card(turn: Turn, change_id: int) -> Reply:
+def undo_card(turn: Turn, change_id: int) -> Reply | Job:
     """Takes back what a card reported, and any edits of the message behind it."""
     change = turn.book.get(Change, change_id)
     if change is None:
@@ -40,7 +44,15 @@ def undo_card(turn: Turn, change_id: int) -> Reply:
     return Reply(toast=_OVERTAKEN)
 
 
-def _undone(turn: Turn, change: Change) -> Reply:
+def _complete(turn: Turn, summary: str) -> Reply:
+    apply.complete(turn.book)
+    return Reply(html("Undone: {}.", Markup(summary)))
+
+
+def _undone(turn: Turn, change: Change) -> Reply | Job:
+    if batches.is_revising(turn.book):
+        turn.book.insert(Change(0, "mistake", turn.source, summary=change.summary))
+        return Job("files", _complete, (change.summary,))
     headline = html("Undone: {}.", Markup(change.summary))
     if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
         person = people.find(turn.book, change.mentions[0])

@@ -9,9 +9,11 @@ from bot.core import buttons, cards, picker, text
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
 from bot.core.text import counted, html, lines, shown
-from bot.core.turn import Turn
+from bot.core.turn import Job, Turn
 from bot.errors import NoticeError
 from bot.features import odds, replied, sent, undo
+from bot.transfer import apply
+from bot.transfer.plan import Plan
 from storage import entries, people
 from storage.entries import Subject
 from storage.models import Entry, Outcome, Person
@@ -112,12 +114,26 @@ def settle_one(
 
 
 @action("all_overdue")
-def confirm_all(turn: Turn, subject: Subject, shown_at: int) -> Reply:
+def confirm_all(turn: Turn, subject: Subject, shown_at: int) -> Reply | Job:
     """Only those that were overdue when the list was shown."""
-    number = tracking.confirm_overdue(turn.book, subject, shown_at, turn.time)
+    counts.catch_up(turn.book, turn.time)
+    return turn.sized(entries.tally(turn.book, subject).overdue, _confirm_all, subject, shown_at)
+
+
+def _confirm_all(turn: Turn, subject: Subject, shown_at: int) -> Reply:
+    book, clock = turn.book, turn.host.clock
+    plan = Plan(book, {}, changes=tracking.confirmations(book, subject, shown_at, turn.time))
+    number = sum(isinstance(row, Entry) for row, _ in plan.changes)
     if not number:
         raise NoticeError("Those are already settled.")
     summary = f"no reply to {counted(number, 'attempt')}"
+    transaction = apply.transaction_for(book)
+    batch = apply.stage(plan, clock, transaction)
+    with transaction():
+        apply.finish(plan, batch, clock)
+        change = turn.record(summary)
+    apply.complete(book)
     rest = show(turn, subject)
     rest.prepend(f"Noted: {summary}. A late reply can still change any of them.", "")
-    return undo.offer(turn, summary, rest)
+    rest.add_buttons([undo.button(change.id)])
+    return rest

@@ -114,7 +114,7 @@ def how_it_went(reading: Reading, labels: tuple[str, str], entry: str) -> Ambigu
     choices = {yes: replace(reading, answer="yes"), no: replace(reading, answer="no")}
     name = typed_name(reading.name)
     # Quoting keeps a name from becoming a link, or from making the line right-to-left.
-    who = name if name.isascii() and name.replace(" ", "").isalnum() else quoted(name)
+    who = name if name.isascii() and name.replace(" ", "").isalpha() else quoted(name)
     return ask(f"How did it go with {who}?", entry, choices)
 
 

@@ -1,7 +1,7 @@
 """Carrying out a plan, without holding the database for long."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from operator import attrgetter
 from time import sleep
@@ -58,6 +58,8 @@ def stage(plan: Plan, clock: Clock, transaction: Transaction) -> Batch:
         in_chunks(batches.write, sorted(stretch, key=attrgetter("person")))
     twins = ((entry.id, row.written, row.outcome) for row, entry in plan.typed_twins)
     in_chunks(batches.note_spellings, twins)
+    revisions = ((row, values) for row, values in plan.changes if isinstance(row, Entry))
+    in_chunks(lambda book, chunk: batches.write_revisions(book, batch, chunk), revisions)
     return batch
 
 
@@ -69,7 +71,21 @@ def finish(plan: Plan, batch: Batch, clock: Clock) -> None:
     for row in plan.additions:
         book.add(row)
     for row, values in plan.changes:
-        book.change(row, **values)
+        if not isinstance(row, Entry):
+            book.change(row, **values)
+
+
+def complete(book: Book) -> None:
+    """After `finish` or its Undo, makes the revisions that did not fit in that transaction."""
+    while batches.is_revising(book):
+        with transaction_for(book)():
+            batches.revise(book.connection, book.id)
+        sleep(PAUSE_SECONDS)
+
+
+def transaction_for(book: Book) -> Transaction:
+    """A job opens its own transactions. Work that is small runs inside its command's."""
+    return nullcontext if book.connection.in_transaction else book.connection.transaction
 
 
 def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:

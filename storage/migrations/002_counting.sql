@@ -69,3 +69,18 @@ WHEN (new.person, new.tags, new.side, new.state, new.batch)
     INSERT INTO counting VALUES (old.book, old.person, old.tags, old.side, old.state, old.batch, -1);
     INSERT INTO counting VALUES (new.book, new.person, new.tags, new.side, new.state, new.batch, 1);
 END;
+
+-- What a batch does to entries that were there before it. There may be too many for one
+-- transaction, so they are applied, a slice at a time, until they agree with the batch's `live`.
+CREATE TABLE revisions (
+    book INTEGER NOT NULL,
+    entry INTEGER NOT NULL,
+    batch INTEGER NOT NULL,
+    old JSON TEXT NOT NULL,
+    new JSON TEXT NOT NULL,
+    applied BOOLEAN NOT NULL DEFAULT 0,
+    PRIMARY KEY (book, entry, batch),
+    FOREIGN KEY (book, entry) REFERENCES entries ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE INDEX revisions_by_batch ON revisions (book, batch, applied);

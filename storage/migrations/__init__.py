@@ -12,6 +12,7 @@ from storage import backups
 from storage.connection import Connection
 from storage.errors import StorageError, damaged, explained, is_fault, unwritable
 
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 APPLICATION_ID = int.from_bytes(b"hbck")
 
 
@@ -25,6 +26,11 @@ def prepare(path: Path, migrations: Sequence[str] | None = None, *, verify: bool
 
     `verify` reads the whole file for damage first.
     """
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StorageError(
+            f"This Python uses SQLite {sqlite3.sqlite_version}, and heardback needs "
+            f"{'.'.join(map(str, OLDEST_SQLITE))} or newer. Upgrade SQLite, or use Docker."
+        )
     migrations = migrations or scripts()
     _create(path)
     with _alone(path), explained(path):

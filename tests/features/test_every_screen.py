@@ -15,6 +15,9 @@ AWKWARD = [
     "x@name",
     "a /start",
     "evil.com",
+    "देवी.com",
+    "☃.net",
+    "4242424242424242",
     "\x1b[31mred\x07",
     "שרה",
     "{0}%s",
@@ -141,7 +144,7 @@ async def test_an_awkward_name_stays_text_on_every_screen(ann, name, no_drawing)
     for card in seen:
         assert not re.search("[\x00-\x09\x0b-\x1f]", str(card))
         outside_code = re.sub("<code>.*?</code>", "", card.reply.text).lower()
-        assert not re.search(r"@name|a /start|evil\.com", outside_code), card
+        assert not re.search(r"@name|a /start|\.com|\.net|4242", outside_code), card
 
 
 @pytest.mark.parametrize("private", [True, False])

@@ -147,3 +147,10 @@ def test_damaged_files_are_refused_untouched(path):
     ):
         path.write_bytes(content)
         assert "corrupt" in refusal(path)
+
+
+def test_an_old_sqlite_is_refused_in_one_line(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StorageError, match=r"needs 3\.35 or newer"):
+        migrations.prepare(tmp_path / "new.db")
+    assert not (tmp_path / "new.db").exists()
