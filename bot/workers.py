@@ -27,6 +27,7 @@ class Workers:
         self._log_level = log_level
         self._pools: dict[str, ProcessPoolExecutor] = {}
         self._locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self.problem: str | None = None
 
     async def run(self, kind: str, work: Callable[..., T], *args: object) -> T:
         """One job at a time, so that a job that kills its process takes no other with it."""

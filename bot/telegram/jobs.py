@@ -36,6 +36,10 @@ class Jobs:
         self._workers = workers
         self._room = asyncio.Semaphore(FILES_IN_MEMORY)
 
+    @property
+    def problem(self) -> str | None:
+        return self._workers.problem
+
     async def run(self, incoming: Incoming, job: Job) -> Reply:
         try:
             if job.upload is None:
