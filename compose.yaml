@@ -9,6 +9,8 @@ services:
     security_opt: ["no-new-privileges:true"]
     volumes:
       - data:/data
+      # For your own Bot API server, its --dir at the same path:
+      # - /var/lib/telegram-bot-api:/var/lib/telegram-bot-api:ro
     logging:
       driver: local # rotates, so logs cannot fill the disk
     # For a webhook behind a proxy on this host:

@@ -21,6 +21,9 @@ from bot.parsing.zones import parse_zone
 if TYPE_CHECKING:
     from bot.app import Allowed
 
+TELEGRAM = "https://api.telegram.org"
+PROXY_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
+
 _Token = Annotated[str, Meta(pattern=r"(?a)^(\d+:[\w-]+)?$")]
 _UserId = Annotated[str, Meta(pattern=r"^[1-9][0-9]{0,17}$")]
 _BaseUrl = Annotated[str, Meta(pattern=r"^[^?#{}]+$")]
@@ -48,6 +51,8 @@ class Config:
     webhook_port: _Port
     webhook_secret: _Secret = field(repr=False)
     log_level: _Level
+    # Only `run` checks these, since they may have been set for other programs.
+    proxies: Mapping[str, str] = field(repr=False)
 
     @property
     def allowed(self) -> "Allowed":
@@ -57,7 +62,8 @@ class Config:
 
 
 def load() -> Config:
-    return parse({**_read_env_file(Path(".env")), **os.environ})
+    file = _read_env_file(Path(".env"))
+    return parse({**file, **_proxies(file), **os.environ, **_proxies(os.environ)})
 
 
 def parse(values: Mapping[str, str | None]) -> Config:
@@ -71,7 +77,17 @@ def parse(values: Mapping[str, str | None]) -> Config:
             raise SetupError(f"This locale cannot spell {name}. Set PYTHONUTF8=1.") from None
         except (ValidationError, ValueError, RuntimeError, UserError):
             raise SetupError(f"{name} must be {expected}.") from None
-    return Config(**fields)
+    proxies = {name: value for name in PROXY_VARIABLES if (value := values.get(name))}
+    return Config(**fields, proxies=proxies)
+
+
+def _proxies(values: Mapping[str, str | None]) -> dict[str, str]:
+    """By their names in upper case. As in curl, the lower-case spelling wins."""
+    return {
+        name: (values.get(name.lower()) or values.get(name) or "").strip()
+        for name in PROXY_VARIABLES
+        if name in values or name.lower() in values
+    }
 
 
 def _read_env_file(path: Path) -> Mapping[str, str | None]:
@@ -136,7 +152,7 @@ SETTINGS = {
     "DEFAULT_TIMEZONE": Setting("default_zone", "UTC", "a time zone, like Europe/Berlin", _zone),
     "TELEGRAM_API_URL": Setting(
         "api_url",
-        "https://api.telegram.org",
+        TELEGRAM,
         "an address, like http://localhost:8081",
         lambda text: _url(text).rstrip("/"),
     ),

@@ -10,12 +10,16 @@ _OURS = ("bot.", "storage.")
 _TOKEN = re.compile(r"([0-9]{3,})(?::|%3A)[\w-]{8,}", re.IGNORECASE)
 
 
+def without_tokens(text: str) -> str:
+    return _TOKEN.sub(r"\1:[hidden]", text)
+
+
 class _Discreet(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         if not record.name.startswith(_OURS):
             # A library may put anything in its arguments, and in the lines after its first.
             record.msg, record.args = str(record.msg).partition("\n")[0], None
-        return _TOKEN.sub(r"\1:[hidden]", super().format(record))
+        return without_tokens(super().format(record))
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
         """Where it happened and what kind it was, but not its message, which may quote a user."""

@@ -13,8 +13,9 @@ EXAMPLE = (Path(__file__).parents[1] / ".env.example").read_text("utf-8")
 @pytest.fixture
 def load(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in [*config.SETTINGS, "XDG_DATA_HOME"]:
+    for name in [*config.SETTINGS, *config.PROXY_VARIABLES, "XDG_DATA_HOME"]:
         monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.lower(), raising=False)
 
     def load(content):
         Path(".env").write_bytes(content.encode() if isinstance(content, str) else content)
@@ -26,7 +27,7 @@ def load(tmp_path, monkeypatch):
 def test_the_example_changes_nothing_and_shows_every_default(load):
     assert load(EXAMPLE) == config.parse({})
     shown = dict(re.findall(r"^#?(\w+)=(.*)", EXAMPLE, re.MULTILINE))
-    assert shown.keys() == config.SETTINGS.keys()
+    assert shown.keys() == {*config.SETTINGS, *config.PROXY_VARIABLES}
     del shown["DATABASE_PATH"]  # depends on the system
     assert config.parse(shown) == config.parse({})
 
@@ -80,7 +81,9 @@ def test_a_bad_value_gets_the_same_line_whatever_it_was(name):
 
 
 def test_secrets_are_not_in_the_repr():
-    parsed = config.parse({"TELEGRAM_BOT_TOKEN": "1:hush", "WEBHOOK_SECRET": "hush"})
+    parsed = config.parse(
+        {"TELEGRAM_BOT_TOKEN": "1:hush", "WEBHOOK_SECRET": "hush", "ALL_PROXY": "a:hush@b"}
+    )
     assert "hush" not in repr(parsed)
 
 
@@ -95,6 +98,14 @@ def test_secrets_are_not_in_the_repr():
 )
 def test_env_files_as_people_write_them(load, content):
     assert load(content).webhook_port == 81
+
+
+@pytest.mark.parametrize("in_file", ["HTTPS_PROXY", "https_proxy"])
+@pytest.mark.parametrize("in_environment", ["HTTPS_PROXY", "https_proxy"])
+def test_a_proxy_in_the_environment_wins_in_either_case(load, monkeypatch, in_file, in_environment):
+    assert load(f"{in_file}=a").proxies == {"HTTPS_PROXY": "a"}
+    monkeypatch.setenv(in_environment, "b")
+    assert load(f"{in_file}=a").proxies == {"HTTPS_PROXY": "b"}
 
 
 def test_the_environment_wins(load, monkeypatch):

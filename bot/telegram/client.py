@@ -9,6 +9,10 @@ from __future__ import annotations
 import asyncio
 import logging
 import math
+import os
+import re
+import socket
+import ssl
 import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -17,6 +21,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 import msgspec
+from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
 from telegram import Bot
 from telegram.error import (
     BadRequest,
@@ -33,29 +38,48 @@ from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 
 from bot.config import Config, SetupError
+from bot.logs import without_tokens
+from bot.telegram import proxy
 from storage.errors import StorageError, is_fault
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_IN_FLIGHT = 128
+CALL_SECONDS = 60  # a send that is given up on may still arrive, so be patient
 REJECTED = (InvalidToken, EndPointNotFound)  # how a bad token is reported, before and after getMe
 _JSON = {"Content-Type": "application/json"}
-_FILE_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=60)
+_FILE_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=CALL_SECONDS)
+_UNQUOTED = re.compile(r"(?:[\w ,:;()-]|(?<=\w)'(?=\w)){0,160}", re.ASCII)
+_NOT_CONNECTED = (
+    aiohttp.ClientConnectorError,
+    aiohttp.ConnectionTimeoutError,
+    aiohttp.ClientHttpProxyError,
+    aiohttp.InvalidURL,
+    ProxyConnectionError,
+    ProxyError,
+    ProxyTimeoutError,
+    ssl.SSLCertVerificationError,
+)
 
 
 @asynccontextmanager
 async def connect(config: Config, answer_seconds: float) -> AsyncIterator[Bot]:
-    def session() -> aiohttp.ClientSession:
+    """A poll may go unanswered for `answer_seconds`, and any other call for `CALL_SECONDS`."""
+    if address := proxy.choose(config):
+        log.info("Connecting through a proxy")
+
+    def session(read_seconds: float) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=MAX_IN_FLIGHT),
-            timeout=aiohttp.ClientTimeout(sock_connect=10, sock_read=answer_seconds),
+            **proxy.session_options(address, MAX_IN_FLIGHT),
+            timeout=aiohttp.ClientTimeout(sock_connect=10, sock_read=read_seconds),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
 
     warnings.filterwarnings("ignore", "Please use 'Bot", PTBUserWarning)  # the raw calls say why
     warnings.filterwarnings("ignore", ".*retry_after")  # `retry_seconds` takes both of its types
-    async with session() as calls, session() as polls:  # a poll never queues behind replies
+    # Two sessions, so that a poll never queues behind replies.
+    async with session(CALL_SECONDS) as calls, session(answer_seconds) as polls:
         yield Bot(
             config.token,
             base_url=f"{config.api_url}/bot",
@@ -87,11 +111,36 @@ class Transport(BaseRequest):
         try:
             async with self._session.request(method, url, **_body(request_data)) as response:
                 return response.status, await response.read()
-        # Neither error is chained, since aiohttp's hold the URL and so the token.
-        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
-            raise NetworkError("cannot connect") from None
-        except (aiohttp.ClientError, TimeoutError):
-            raise TimedOut from None
+        # No error is chained or quoted, since it may hold the token or a proxy's password.
+        except (*_NOT_CONNECTED, aiohttp.ClientError, OSError) as error:
+            if any(isinstance(each, _NOT_CONNECTED) for each in (error, error.__cause__)):
+                raise NetworkError(f"cannot connect: {_cause(error)}") from None
+            raise TimedOut(_cause(error)) from None
+
+
+def _cause(error: BaseException) -> str:
+    match error:
+        case aiohttp.ClientOSError(__cause__=ssl.SSLError() as wrapped):
+            return _cause(wrapped)
+        case ssl.SSLCertVerificationError():
+            return f"bad certificate, {getattr(error, 'verify_message', 'not trusted')}"
+        case aiohttp.ClientProxyConnectionError() | ProxyConnectionError() | ProxyTimeoutError():
+            return "the proxy cannot be reached"
+        case aiohttp.ClientHttpProxyError():
+            return f"the proxy refused, with status {error.status}"
+        case ProxyError():
+            return "the proxy refused the password or the destination"
+        case aiohttp.ClientConnectorDNSError() | socket.gaierror():
+            return "the DNS lookup failed"
+        case ssl.SSLError():
+            return "TLS failed"
+        case TimeoutError():
+            return "no answer in time"
+        case aiohttp.ServerDisconnectedError():
+            return "the connection was closed"
+        case OSError(errno=int(number)):
+            return os.strerror(number)
+    return type(error).__name__
 
 
 def _body(data: RequestData | None) -> dict[str, Any]:
@@ -119,8 +168,9 @@ def retry_seconds(error: RetryAfter) -> float:
 
 
 def describe(error: TelegramError) -> str:
-    """Its kind only, for the log: its text may quote a request or a response."""
-    return type(error).__name__
+    """Its kind and cause, for the log. It stops where the text might begin to quote a user."""
+    words = _UNQUOTED.match(without_tokens(error.message))
+    return f"{type(error).__name__}: {words[0] if words else ''}".rstrip(" :(")
 
 
 async def persist(call: Callable[[], Awaitable[T]], tries: float = math.inf) -> T:
@@ -133,7 +183,7 @@ async def persist(call: Callable[[], Awaitable[T]], tries: float = math.inf) -> 
         except TelegramError as error:
             if tried >= tries:
                 raise
-            log.warning("Telegram did not answer (%s); trying again", describe(error))
+            log.warning("A call to Telegram failed (%s); trying again", describe(error))
             await asyncio.sleep(retry_seconds(error) if isinstance(error, RetryAfter) else pause)
     raise AssertionError("back_off never ends")
 
@@ -149,4 +199,7 @@ def contained(work: str) -> Iterator[None]:
     except Exception as error:
         if is_fault(error) or isinstance(error, (SetupError, StorageError, *REJECTED)):
             raise
-        log.exception("%s failed", work)
+        if isinstance(error, TelegramError):
+            log.error("%s failed (%s)", work, describe(error))
+        else:
+            log.exception("%s failed", work)

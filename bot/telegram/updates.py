@@ -61,6 +61,7 @@ class Message(Struct):
     text: str = ""
     caption: str = ""
     document: Document | None = None
+    animation: Any = None  # a GIF, which comes with a `document` too
     photo: Any = None
     reply_to_message: "Message | None" = None
     is_topic_message: bool = False
@@ -161,7 +162,7 @@ def _message(message: Message, edited: bool, bot_id: int, bot_name: str) -> Inco
     if any(member.id == bot_id for member in message.new_chat_members):
         return Joined(chat, sender.id, anonymous=anonymous)
     text = _whole(message.text or message.caption)
-    document = None if edited else message.document
+    document = None if edited or message.animation is not None else message.document
     is_own = message.forward_origin is None
     if is_own and (typed := split_command(text, bot_name)):
         wanted = chat == sender.id or typed[0] in COMMANDS

@@ -18,6 +18,7 @@ from bot.telegram.updates import SUBSCRIBED
 log = logging.getLogger(__name__)
 
 MAX_BODY = 2**20
+ANSWER_SECONDS = 15  # so that two checks in a row can fail within a minute
 
 
 async def listen(intake: Intake, config: Config, check_seconds: float) -> None:
@@ -44,9 +45,14 @@ async def listen(intake: Intake, config: Config, check_seconds: float) -> None:
     try:
         await _bind(runner, config)
         await _register(intake, config.webhook_url, secret)
+        earlier = None
         while True:
             await asyncio.sleep(check_seconds)
-            intake.problem = await _problem(intake, config.webhook_url)
+            found = await _problem(intake, config.webhook_url)
+            if found and found != earlier:
+                log.warning("%s", found)
+            intake.problem = found if earlier else None  # one failed check proves little
+            earlier = found
     finally:
         await runner.cleanup()
 
@@ -75,7 +81,10 @@ async def _register(intake: Intake, url: str, secret: str) -> None:
 async def _problem(intake: Intake, url: str) -> str | None:
     """Silence looks the same whether all is quiet or the proxy is down, so ask Telegram."""
     try:
-        info = await intake.bot.get_webhook_info()
+        async with asyncio.timeout(ANSWER_SECONDS):
+            info = await intake.bot.get_webhook_info()
+    except TimeoutError:
+        return "Telegram cannot be reached (no answer in time)."
     except REJECTED:
         raise
     except TelegramError as error:
@@ -84,5 +93,6 @@ async def _problem(intake: Intake, url: str) -> str | None:
         return "Another program has changed this bot's webhook."
     failed_at = info.last_error_date.timestamp() if info.last_error_date else 0
     if info.pending_update_count and failed_at > time.time() - 120:
-        return "Telegram cannot deliver to WEBHOOK_URL. Check the proxy and its certificate."
+        cause = describe(TelegramError(info.last_error_message or ""))
+        return f"Telegram cannot deliver to WEBHOOK_URL ({cause}). Check the web server in front."
     return None

@@ -1,7 +1,13 @@
 """Charts and files, which worker processes make and read."""
 
+import os
+import signal
+import sys
+from pathlib import Path
+
 import pytest
 
+from bot.telegram.jobs import SMALL_FILE
 from tests.fake_telegram import faults, until
 from tests.fake_telegram.rules import MAX_DOWNLOAD
 from tests.telegram.rig import FRIEND, table
@@ -15,6 +21,13 @@ async def confirm(user, name, content):
     user.tap(card, "Import")
     assert await user.reply() is card
     return preview, card.text
+
+
+def workers_of(pid):
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return [
+        int(each) for each in children if "spawn_main" in Path(f"/proc/{each}/cmdline").read_text()
+    ]
 
 
 async def erase(user):
@@ -77,6 +90,32 @@ async def test_charts_and_files(telegram, bot, ann, bob):
     stall.clear()
     assert "Import 3 entries?" in (await ann.reply()).text
     await ann.read()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker in /proc")
+async def test_a_large_import_holds_up_only_other_large_imports(telegram, bot, ann, bob):
+    await bot.start()
+    large = table(1) + b"\n" * SMALL_FILE
+    ann.upload("large.csv", large)
+    await ann.reply()
+    [worker] = workers_of(bot.pid)
+    os.kill(worker, signal.SIGSTOP)
+    ann.upload("large.csv", large)
+    await until(lambda: len(telegram.calls_to("download")) == 2)
+
+    _, result = await confirm(bob, "small.csv", table(1500))
+    assert "Imported 1,500 entries" in result
+    assert (await bob.ask("/export")).file  # of this size, a job
+    assert not ann.chat.unread
+    os.kill(worker, signal.SIGCONT)
+    assert "Import 1 entry?" in (await ann.reply()).text
+
+
+async def test_a_gif_is_no_import(telegram, bot, ann):
+    await bot.start()
+    ann.upload("cat.mp4", b"moving pictures", animation={"file_id": "cat"})
+    await ann.log()
+    assert not telegram.calls_to("getFile")
 
 
 async def test_a_kill_in_the_middle_of_an_import(telegram, bot, ann):
