@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import sqlite3
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -13,6 +12,7 @@ from typing import Self, TypeVar
 
 import aiosqlite
 
+from storage.budget import ScrubBudget
 from storage.connection import Connection
 from storage.errors import explained, is_fault
 
@@ -21,8 +21,7 @@ T = TypeVar("T")
 
 PATIENCE_SECONDS = 3  # short, so that a locked file cannot hold up a shutdown
 READER_SECONDS = 0.1  # how long a scrub waits for a reader, while everyone's commands wait too
-RESCRUB_SECONDS = 5  # how long commands run in peace after a scrub has failed
-_NEEDS_SCRUB = "SELECT needs_scrub FROM meta"
+_SCRUB_IS_DUE = "SELECT needs_scrub OR wants_scrub AND ? FROM meta"
 
 
 class Database:
@@ -37,7 +36,8 @@ class Database:
         self.path = path
         self._patience = patience
         self._lock = asyncio.Lock()
-        self._next_scrub = 0.0
+        self.budget = ScrubBudget()
+        self._scrub_owed = False
 
     async def __aenter__(self) -> Self:
         connect = partial(Connection, self.path, self._patience)
@@ -56,15 +56,17 @@ class Database:
         await self._opened.aclose()
 
     async def write(self, work: Callable[[Connection], T]) -> T:
-        """Returns once the work is on disk, and anything it erased is off it."""
+        """Returns once the work is on disk, after any scrub that is due and within the budget."""
 
         def transact() -> tuple[T, bool]:
             with self._connection.transaction():
-                return work(self._connection), self._connection.execute(_NEEDS_SCRUB).fetchone()[0]
+                result = work(self._connection)
+                due = self._connection.execute(_SCRUB_IS_DUE, (self.budget.hour_is_up,))
+                return result, due.fetchone()[0]
 
         async with self._lock:
-            result, needs_scrub = await self._on_thread(transact)
-        if needs_scrub and time.monotonic() >= self._next_scrub:
+            result, is_due = await self._on_thread(transact)
+        if is_due or self._scrub_owed:
             await self.scrub()
         return result
 
@@ -74,31 +76,43 @@ class Database:
             with explained(self.path):
                 await self._run(sql, *values)
 
-    async def needs_scrub(self) -> bool:
-        async with self._lock:
-            with explained(self.path):
-                return bool(await self._run(_NEEDS_SCRUB))
-
     async def scrub(self) -> None:
         """Empties the log, and rewrites the file if an erasure has asked for that.
 
-        `secure_delete` is not enough: when SQLite rebalances a page, it can leave old copies of
-        rows in the gap. If a reader or a full disk is in the way, `needs_scrub` stays set.
+        If the budget is spent, or a reader or a full disk is in the way, a later `write` does it.
         """
         async with self._lock:
-            self._next_scrub = time.monotonic() + RESCRUB_SECONDS
+            self._scrub_owed = True
+            if not self.budget.has_room:
+                return
             try:
-                # It is no use rewriting while a reader pins the old pages.
-                if await self._empty_log() and await self._run(_NEEDS_SCRUB):
-                    await self._run("VACUUM")
-                    if await self._empty_log():
-                        await self._run("UPDATE meta SET needs_scrub = false")
-                if not await self._run(_NEEDS_SCRUB):
-                    self._next_scrub = 0.0
+                with self.budget.spending():
+                    # It is no use rewriting while a reader pins the old pages.
+                    self._scrub_owed = not (await self._empty_log() and await self._rewrite())
             except sqlite3.Error as error:
                 if not is_fault(error):
                     raise
                 log.warning("Erased text is still to be scrubbed from the file: %s", error)
+            if self._scrub_owed:
+                self.budget.note_failure()
+
+    async def _rewrite(self) -> bool:
+        """False if one is due and could not be finished.
+
+        `secure_delete` is not enough: when SQLite rebalances a page, it can leave old copies of
+        rows in the gap.
+        """
+        if not await self._run(_SCRUB_IS_DUE, self.budget.hour_is_up):
+            return True
+        asked = await self._run("SELECT scrubs_asked FROM meta")
+        await self._run("VACUUM")
+        if not await self._empty_log():
+            return False
+        # Another process may have erased something more since.
+        done = "UPDATE meta SET needs_scrub = false, wants_scrub = false WHERE scrubs_asked = ?"
+        await self._run(done, asked)
+        self.budget.note_rewrite()
+        return True
 
     async def _empty_log(self) -> bool:
         return not await self._run("PRAGMA wal_checkpoint(TRUNCATE)", patience=READER_SECONDS)

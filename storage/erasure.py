@@ -1,22 +1,38 @@
 """Destroying records so that no byte of them is left.
 
-These delete rows and set `needs_scrub`; `Database.scrub` then rewrites the file.
+One quick transaction cuts them off from their owner and deletes a first slice, which is usually
+all. `sweep` deletes the rest. The last slice asks `Database` to rewrite the file.
 """
 
 from collections.abc import Callable, Collection
+
+from msgspec.structs import asdict
 
 from storage import groups, people
 from storage.book import Book
 from storage.connection import Connection
 from storage.models import Change, Draft, Person
 
+SLICE_ROWS = 1000
+_NO_CHAT = 2**62  # where erased books wait. Telegram's ids have at most 52 bits
+# The tables that can be long, each with the column to slice it by. The rest go with their book.
+_LONG_TABLES = {
+    "entries": "id",
+    "changes": "id",
+    "drafts": "id",
+    "sign_outcomes": "id",
+    "people": "id",
+    "tallies": "subject",
+}
 
-def forget(book: Book, person: Person) -> None:
-    """Destroys a person and their entries, and puts a stop in the undo history."""
-    sql = "DELETE FROM entries INDEXED BY entries_by_person WHERE book = ? AND person = ?"
-    book.connection.execute(sql, (book.id, person.id))
-    book.delete(person)
+
+def forget(book: Book, person: Person) -> bool:
+    """Destroys a person, and puts a stop in the undo history. True if entries are left to sweep."""
+    nameless = Person(person.id, "Forgotten", f" {person.id}", archived=True)  # no name's key
+    book.update(person, **{name: new for name, new in asdict(nameless).items() if name != "id"})
+    book.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", (book.id, person.id))
     book.insert(Change(0, "barrier"))
+    return sweep_person(book.connection, book.id, person.id)
 
 
 def forget_names(book: Book, keys: Collection[str], key_of: Callable[[str], str]) -> None:
@@ -35,13 +51,12 @@ def forget_names(book: Book, keys: Collection[str], key_of: Callable[[str], str]
         "UPDATE books SET prompt = '' WHERE id = :book",
     ):
         book.connection.execute(sql, values)
-    clear_remains(book)
 
 
 def clear_remains(book: Book) -> None:
-    """Destroys what deleted entries leave: their tags' empty counts, and unused bytes."""
-    book.connection.execute("DELETE FROM tallies WHERE book = ? AND n = 0", (book.id,))
-    _ask_for_scrub(book.connection)
+    """Destroys what undone entries left. It costs nothing to ask, so the rewrite is not urgent."""
+    _delete_empty_counts(book.connection, book.id)
+    _ask_for_scrub(book.connection, urgent=False)
 
 
 def has_traces(book: Book, key: str, key_of: Callable[[str], str]) -> bool:
@@ -64,20 +79,65 @@ def _former_names_in_journal(book: Book) -> list[tuple[int, str]]:
 def erase_user(private: Book) -> None:
     """Destroys all that is held on the book's owner, in every chat."""
     connection = private.connection
-    books = [book for book in [private, *groups.books_of(private)] if book.id]
-    for book in books:
-        drop(book)
+    for book in [private, *groups.books_of(private)]:
+        if book.id:  # any stranger can ask, and must not be able to cause a rewrite
+            drop(book)
     for table in ("sponsors", "outbox"):
         connection.execute(f"DELETE FROM {table} WHERE user = ?", (private.user,))
-    if books:  # any stranger can ask, and must not be able to cause a rewrite
-        _ask_for_scrub(connection)
 
 
 def drop(book: Book) -> None:
-    book.connection.execute("DELETE FROM entries WHERE book = ?", (book.id,))
-    book.connection.execute("DELETE FROM books WHERE id = ?", (book.id,))
+    """Takes a book from its owner, who can start a new one at once."""
+    sql = "UPDATE books SET chat = ?, user = -id, user_name = '', prompt = '' WHERE id = ?"
+    book.connection.execute(sql, (_NO_CHAT, book.id))
+    book.connection.execute("DELETE FROM batches WHERE book = ?", (book.id,))  # stops an import
+    _sweep_book(book.connection, book.id)
     book.id = 0
 
 
-def _ask_for_scrub(connection: Connection) -> None:
-    connection.execute("UPDATE meta SET needs_scrub = true")
+def sweep(connection: Connection) -> bool:
+    """Deletes a slice of a forgotten person or an erased book. False once there are none."""
+    if person := connection.execute("SELECT book, person FROM forgotten LIMIT 1").fetchone():
+        sweep_person(connection, *person)
+        return True
+    sql = "SELECT id FROM books WHERE chat = ? LIMIT 1"
+    if book := connection.execute(sql, (_NO_CHAT,)).fetchone():
+        _sweep_book(connection, *book)
+    return book is not None
+
+
+def sweep_person(connection: Connection, book: int, person: int) -> bool:
+    """Deletes a slice of a forgotten person's entries, or the last of them. True if not done."""
+    sql = """DELETE FROM entries WHERE book = ?1 AND id IN (
+        SELECT id FROM entries INDEXED BY entries_by_person WHERE book = ?1 AND person = ?2 LIMIT ?3
+    )"""
+    if connection.execute(sql, (book, person, SLICE_ROWS)).rowcount == SLICE_ROWS:
+        return True
+    connection.execute("DELETE FROM people WHERE book = ? AND id = ?", (book, person))
+    sql = "DELETE FROM forgotten WHERE book = ? AND person = ?"
+    if connection.execute(sql, (book, person)).rowcount:  # or else another sweep got there first
+        _delete_empty_counts(connection, book)
+        _ask_for_scrub(connection, urgent=True)
+    return False
+
+
+def _sweep_book(connection: Connection, book: int) -> None:
+    room = SLICE_ROWS
+    for table, column in _LONG_TABLES.items():
+        some = f"SELECT {column} FROM {table} WHERE book = ?1 ORDER BY {column} LIMIT ?2"
+        sql = f"DELETE FROM {table} WHERE book = ?1 AND {column} IN ({some})"
+        room -= connection.execute(sql, (book, room)).rowcount
+        if room <= 0:
+            return
+    connection.execute("DELETE FROM books WHERE id = ?", (book,))
+    _ask_for_scrub(connection, urgent=True)
+
+
+def _delete_empty_counts(connection: Connection, book: int) -> None:
+    """They hold the tags of deleted entries."""
+    connection.execute("DELETE FROM tallies WHERE book = ? AND n = 0", (book,))
+
+
+def _ask_for_scrub(connection: Connection, *, urgent: bool) -> None:
+    flag = "needs_scrub" if urgent else "wants_scrub"
+    connection.execute(f"UPDATE meta SET {flag} = true, scrubs_asked = scrubs_asked + 1")

@@ -4,7 +4,8 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from storage import backups, batches
+from storage import backups, batches, erasure
+from storage.connection import Connection
 from storage.database import Database
 from storage.errors import StorageBusyError
 
@@ -26,8 +27,10 @@ async def expire(database: Database, now: int) -> None:
 
 
 async def catch_up(database: Database, now: int) -> None:
-    """Finishes an erasure that was put off, and deletes undone imports a little at a time."""
-    if await database.needs_scrub():
-        await database.scrub()
-    while await database.write(partial(batches.sweep, now=now)):
+    """Deletes what was erased or undone, a slice at a time, and does a scrub that was put off."""
+    while await database.write(partial(_sweep, now=now)):
         pass
+
+
+def _sweep(connection: Connection, now: int) -> bool:
+    return erasure.sweep(connection) or batches.sweep(connection, now)

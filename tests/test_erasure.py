@@ -7,7 +7,9 @@ import pytest
 from msgspec import msgpack
 
 from bot.app import Allowed
-from storage import mailbox
+from bot.core.messages import Tap
+from storage import erasure, mailbox
+from storage.budget import ScrubBudget
 from storage.connection import Connection
 from tests.transfer.talk import (
     account,
@@ -125,6 +127,7 @@ async def test_no_byte_is_left_where_pages_were_split_and_joined(world, ann):
         for user, start in ((ann, "Z"), (world.user(chance.randint(2, 5)), "P")):
             await imported(user, table(*(f"{n},2026-01-05,no" for n in names if n[0] == start)))
     await erase(ann)
+    await world.tidy()  # it is more than one slice
     assert not traces(world)
 
 
@@ -217,3 +220,115 @@ async def test_a_reader_only_postpones_the_scrub(world, ann, destroy):
         await world.tidy()
         assert await world.sql("SELECT needs_scrub FROM meta") == [(False,)]
         assert not traces(world)
+
+
+async def rewrites(world):
+    return (await world.sql("PRAGMA schema_version"))[0][0]  # VACUUM raises it
+
+
+async def test_forgetting_nobody_rewrites_hourly_at_most(world, ann):
+    world.database.budget = ScrubBudget(world.now)
+    await ann.say("/replied kim yes", "/forget nobody")
+    before = await rewrites(world)
+    for _ in range(59):
+        world.wait(minutes=1)
+        assert "nothing under that name" in await ann.say("/forget nobody")
+    assert await rewrites(world) == before
+    for _ in range(2):
+        world.wait(hours=1)
+        await world.tidy()
+        assert await rewrites(world) == before + 1
+
+
+async def test_a_real_forget_does_not_wait_for_the_hour(world, ann):
+    world.database.budget = ScrubBudget(world.now)
+    await ann.say("/replied zyxwa yes", "/forget nobody", "/forget nobody")
+    await forget(ann)
+    assert not traces(world)
+
+
+@pytest.mark.parametrize("destroy", [forget, erase])
+@pytest.mark.parametrize("then", ["rest", "restart"])
+async def test_a_spent_budget_only_postpones_the_rewrite(world, ann, destroy, then):
+    await ann.say("/replied zyxwa no")
+    world.database.budget = ScrubBudget(world.now)
+    with world.database.budget.spending():
+        world.wait(seconds=2)
+    before = await rewrites(world)
+    await destroy(ann)
+    await world.tidy()
+    assert await history(ann) == []
+    assert await rewrites(world) == before
+    if then == "rest":
+        world.wait(seconds=38)
+    else:
+        world.wait(days=-365)
+        await world.restart()
+    await world.tidy()
+    assert not traces(world)
+
+
+@pytest.mark.parametrize("seconds", [0.01, 0.4, 1, 30])
+def test_endless_asking_gets_under_a_tenth_of_the_time(seconds):
+    now = spent = 0
+    budget = ScrubBudget(lambda: now)
+    while now < 600:
+        if budget.has_room:
+            with budget.spending():
+                now, spent = now + seconds, spent + seconds
+        now += 0.01
+    assert 600 / 30 < spent <= 600 / 10
+
+
+async def test_a_large_book_is_gone_at_once_and_swept_after_a_restart(world, ann, monkeypatch):
+    monkeypatch.setattr(erasure, "SLICE_ROWS", 2)
+    await imported(ann, FILE)
+    await ann.say("/sent zyxother")
+    await erase(ann)
+    assert await world.sql("SELECT count(*) FROM entries") == [(8,)]
+    world.wait(days=3)
+    assert await world.check_ins() == []
+    await ann.say("/replied kim yes")
+    assert await history(ann) == [("Kim", "yes")]
+    await world.restart()
+    await world.tidy()
+    assert not traces(world)
+    assert await history(ann) == [("Kim", "yes")]
+
+
+async def test_an_erased_member_leaves_together_before_the_sweep(ann, bob, monkeypatch):
+    monkeypatch.setattr(erasure, "SLICE_ROWS", 1)
+    await ann.within().say("/replied sam no", "/replied sam yes")
+    await erase(ann)
+    assert "1 of 2" not in await bob.within().say("/replied sam no", "/together sam")
+
+
+async def test_a_long_record_is_forgotten_before_the_reply(world, ann, monkeypatch):
+    monkeypatch.setattr(erasure, "SLICE_ROWS", 2)
+    await imported(ann, FILE)
+    assert "Forgotten" in await forget(ann)
+    assert await history(ann) == [("Sam", "yes")]
+    assert not traces(world)
+
+
+async def test_a_forget_that_is_killed_midway_is_finished_at_the_start(world, ann, monkeypatch):
+    monkeypatch.setattr(erasure, "SLICE_ROWS", 2)
+    await imported(ann, FILE)
+    tap = Tap(ann.chat, ann.id, data=(await ann.say("/forget zyxwa")).key("Forget").data)
+    await world.database.write(lambda db: world.app.handle(db, tap))  # and its job never runs
+    assert await world.sql("SELECT count(*) FROM entries") == [(7,)]
+    assert "Zyxwa" not in await ann.say("/people")
+    await world.restart()
+    await world.tidy()
+    assert await history(ann) == [("Sam", "yes")]
+    assert not traces(world)
+
+
+async def test_the_erase_warning_saves_everything_and_still_works(ann):
+    await ann.say("/replied zyxwa no")
+    warning = await ann.say("/erase")
+    copy = await warning.tap("Save a copy first")
+    assert copy.file.name.endswith(".json")
+    assert "Erased" in await warning.tap("Erase everything")
+    await imported(ann, copy.file.content)
+    assert await history(ann) == [("Zyxwa", "no")]

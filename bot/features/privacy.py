@@ -1,15 +1,20 @@
 """/privacy, /forget and /erase. Destroying records takes one confirmation, and has no undo."""
 
+import time
+
 from bot.core import buttons, picker
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import counted, html, lines, shown
-from bot.core.turn import Pick, Turn
+from bot.core.turn import Job, Pick, Turn
+from bot.features import export
 from bot.parsing.names import name_key
+from bot.transfer.apply import PAUSE_SECONDS
 from storage import entries, erasure, groups, people
 from storage.backups import KEEP_DAYS
 from storage.models import Person
 
+TRACES = "Any traces left in my file will be wiped shortly."
 OUT_OF_REACH = (
     "I cannot reach Telegram's own copy of the chat, exports you saved, or the host's backups. "
     f"The automatic one, made before an upgrade, goes after {KEEP_DAYS} days."
@@ -64,10 +69,21 @@ def ask_forget(turn: Turn, person: Person) -> Reply:
 
 
 @action("forget", for_anyone=True)
-def really_forget(turn: Turn, person: Person) -> Reply:
-    erasure.forget(turn.book, person)
-    erasure.forget_names(turn.book, _keys(person), name_key)
-    return _forgotten()
+def really_forget(turn: Turn, person: Person) -> Reply | Job:
+    keys = _keys(person)
+    entries_left = erasure.forget(turn.book, person)
+    erasure.forget_names(turn.book, keys, name_key)
+    return Job("files", _finish, (turn.book.id, person.id)) if entries_left else _forgotten()
+
+
+def _finish(turn: Turn, book_id: int, person_id: int) -> Reply:
+    """The user's next commands wait for this, so none of them counts the nameless entries."""
+    connection = turn.book.connection
+    while True:
+        with connection.transaction():
+            if not erasure.sweep_person(connection, book_id, person_id):
+                return _forgotten()
+        time.sleep(PAUSE_SECONDS)
 
 
 def _keys(person: Person) -> set[str]:
@@ -76,8 +92,11 @@ def _keys(person: Person) -> set[str]:
 
 @command("/erase", "Destroy all I hold on you", topic="Manage", where="private", for_anyone=True)
 def erase_command(turn: Turn, _: str) -> Reply:
-    total = sum(map(entries.count, [turn.book, *groups.books_of(turn.book)]))
-    return _erase_question(total)
+    books = [turn.book, *groups.books_of(turn.book)]
+    reply = _erase_question(sum(map(entries.count, books)))
+    if any(book.last_id for book in books):
+        reply.add_buttons([export.send_export.button("Save a copy first", "json")])
+    return reply
 
 
 @action("erase", for_anyone=True)
@@ -99,8 +118,7 @@ def _forget_question(person: Person, entries: int) -> Reply:
 def _erase_question(entries: int) -> Reply:
     question = (
         "Erase all I hold on you, here and in every group? "
-        f"That is {counted(entries, 'entry')} and any settings, and there is no undo. "
-        "To keep a copy first, use /export json"
+        f"That is {counted(entries, 'entry')} and any settings, and there is no undo."
     )
     return Reply(question, [[really_erase.button("Erase everything"), buttons.cancel("Keep")]])
 
@@ -113,8 +131,8 @@ def _nothing_to_forget(lookalike: Person | None) -> Reply:
 
 
 def _forgotten() -> Reply:
-    return Reply(lines("Forgotten.", OUT_OF_REACH))
+    return Reply(lines(f"Forgotten. {TRACES}", OUT_OF_REACH))
 
 
 def _erased() -> Reply:
-    return Reply(lines("Erased. I hold nothing on you now.", OUT_OF_REACH), erased=True)
+    return Reply(lines(f"Erased. {TRACES}", OUT_OF_REACH), erased=True)

@@ -24,6 +24,7 @@ from bot.core.turn import Host, Job
 from bot.terminal import screen
 from storage import maintenance, migrations, people
 from storage.book import Book
+from storage.budget import ScrubBudget
 from storage.database import Database
 from storage.errors import StorageBusyError
 
@@ -44,7 +45,8 @@ async def _converse(app: App, path: Path) -> None:
         shell = Shell(app, database)
         await maintenance.tidy(database, int(app.host.clock()))
         await (_interact if sys.stdin.isatty() and sys.stdout.isatty() else _follow_pipe)(shell)
-        await maintenance.catch_up(database, int(app.host.clock()))
+        database.budget = ScrubBudget()  # there is no later to put a scrub off to
+        await shell.catch_up()
 
 
 class Shell:
@@ -63,6 +65,9 @@ class Shell:
             screen.show(reply)
             if reply.keys or not (reply.toast or reply.attachment or reply.apart):
                 self._keys = _keys(reply)
+
+    async def catch_up(self) -> None:
+        await maintenance.catch_up(self._database, int(self._app.host.clock()))
 
     async def check_in(self) -> None:
         """It comes unasked, so its button follows the others and changes no number."""
@@ -115,6 +120,7 @@ async def _interact(shell: Shell) -> None:
         while True:
             with suppress(StorageBusyError):
                 await shell.check_in()
+                await shell.catch_up()
             await asyncio.sleep(CHECK_SECONDS)
 
     click.echo("heardback: /start to begin, a number to tap a button, Ctrl-D to leave.\n")
