@@ -15,6 +15,7 @@ import uvloop
 from benchmarks.bots import BOTS, PRODUCT, Plan
 from benchmarks.measures import (
     commands,
+    crowds,
     fairness,
     imports,
     latency,
@@ -28,6 +29,7 @@ WITH_PEERS = {"throughput": throughput, "latency": latency, "memory": memory, "s
 MEASURES = WITH_PEERS | {
     "scale": scale,
     "fairness": fairness,
+    "crowds": crowds,
     "import": imports,
     "commands": commands,
 }

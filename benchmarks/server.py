@@ -40,7 +40,7 @@ class Sent:
 
 
 class Server:
-    """Every user is in a private chat, so one number names both."""
+    """A private chat has its user's number, and a group a negative one."""
 
     token = f"{_BOT['id']}:loopback-only_token-for-benchmarks"
     webhook_port = None
@@ -70,9 +70,10 @@ class Server:
     async def __aexit__(self, *_: object) -> None:
         await self._runner.cleanup()
 
-    def say(self, user: int, command: str) -> None:
+    def say(self, user: int, command: str, group: int = 0) -> None:
         entity = {"type": "bot_command", "offset": 0, "length": len(command.split()[0])}
-        self._push(message=self._message(user, _person(user), text=command, entities=[entity]))
+        message = self._message(group or user, _person(user), text=command, entities=[entity])
+        self._push(message=message)
 
     def upload(self, user: int, name: str, content: bytes) -> None:
         self._file = content
@@ -94,7 +95,7 @@ class Server:
         self._news.set()
 
     def _message(self, user: int, sender: Json, **content: object) -> Json:
-        chat = {"id": user, "type": "private", "first_name": "User"}
+        chat = {"id": user, "type": "private" if user > 0 else "supergroup", "first_name": "User"}
         header = {"message_id": next(self._message_ids), "date": int(time.time())}
         return {**header, "chat": chat, "from": sender, **content}
 

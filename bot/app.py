@@ -1,18 +1,34 @@
 """The one door. A message goes in, its reply comes out as data, and nothing is sent."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from markupsafe import Markup
+
 from bot import edits
 from bot.core import dispatch, refusals, seals
-from bot.core.messages import Blocked, Edit, File, Incoming, Joined, Missed, Moved, Reply, Tap, Text
+from bot.core.messages import (
+    Blocked,
+    Edit,
+    File,
+    Incoming,
+    Joined,
+    Missed,
+    Moved,
+    Rank,
+    Reply,
+    Tap,
+    Text,
+)
 from bot.core.registry import ACTIONS, COMMANDS
+from bot.core.text import html
 from bot.core.turn import Host, Job, Turn
 from bot.errors import NoticeError, UserError
-from bot.features import checkins, guide, imports
+from bot.features import checkins, guide, imports, undo
 from bot.parsing.words import meaning, split_command, tidy
 from bot.transfer import apply, export
 from bot.transfer.plan import plan_merge
@@ -55,12 +71,17 @@ class App:
     host: Host
     allowed: Allowed
 
-    def handle(self, connection: Connection, incoming: Incoming) -> Reply | Job | None:
-        """Runs inside the caller's transaction. Only a fault of the storage escapes."""
+    def handle(
+        self, connection: Connection, incoming: Incoming, *, again: bool = False
+    ) -> Reply | Job | None:
+        """Runs inside the caller's transaction. Only a fault of the storage escapes.
+
+        `again` says that this very update began a job, and a crash came before the reply.
+        """
         try:
             with connection.savepoint():
                 turn = self.turn(connection, incoming)
-                result = self._route(turn)
+                result = self._route(turn, again)
                 if isinstance(result, Reply):
                     seals.seal(turn.book, result, turn.time)
                 return result
@@ -91,10 +112,18 @@ class App:
             log.exception("A job failed")
         return refusals.our_fault()
 
-    def check_ins(self, connection: Connection) -> list[checkins.CheckIn]:
-        now = int(self.host.clock())
-        users = reminders.users_to_consider(connection, now)
-        turns = (self.turn(connection, Text(user, user)) for user in users if user in self.allowed)
+    def users_to_check(
+        self, connection: Connection, among: Sequence[int] | None = None
+    ) -> list[int]:
+        """Who may be owed a check-in. It is cheap enough to ask every few seconds."""
+        users = reminders.users_to_consider(connection, int(self.host.clock()), among)
+        return [user for user in users if user in self.allowed]
+
+    def check_ins(
+        self, connection: Connection, among: Sequence[int] | None = None
+    ) -> list[checkins.CheckIn]:
+        users = self.users_to_check(connection, among)
+        turns = (self.turn(connection, Text(user, user)) for user in users)
         return list(filter(None, map(checkins.take, turns)))
 
     def turn(self, connection: Connection, incoming: Incoming) -> Turn:
@@ -105,19 +134,20 @@ class App:
         source = incoming.source if isinstance(incoming, Text | Edit) else ""
         return Turn(self.host, incoming, book, time, source)
 
-    def _route(self, turn: Turn) -> Reply | Job | None:
+    def _route(self, turn: Turn, again: bool) -> Reply | Job | None:
         match incoming := turn.incoming:
             case Text():
                 return self._text(turn, incoming.text)
             case Tap():
-                return dispatch.explained(turn, partial(_tap, incoming.data, self._admits(turn)))
+                tap = partial(_tap, incoming.data, self._admits(turn), again)
+                return dispatch.explained(turn, tap)
             case Edit() if self._admits(turn) and not incoming.anonymous:
                 return edits.correct(turn, incoming.text)
             case File():
                 receive = partial(
                     imports.receive, ref=incoming.upload.ref, size=incoming.upload.size
                 )
-                return self._refusal(turn) or dispatch.explained(turn, receive)
+                return _refusal(turn, self._admits(turn)) or dispatch.explained(turn, receive)
             case Joined() if self._admits(turn) and not incoming.private:
                 first = groups.greet_once(turn.book.connection, turn.book.chat)
                 return guide.greeting(self.host.bot_name) if first else None
@@ -133,29 +163,38 @@ class App:
             turn.book.mark(paused=False, ignored=0)
         return self.allowed.admits(turn)
 
-    def _refusal(self, turn: Turn, *, for_anyone: bool = False) -> Reply | None:
-        admitted = self._admits(turn)
-        if turn.incoming.anonymous:
-            return refusals.anonymous()
-        return None if admitted or for_anyone else refusals.stranger(turn.book.user)
-
     def _text(self, turn: Turn, text: str) -> Reply | Job | None:
         typed = split_command(text, self.host.bot_name)
         chosen = COMMANDS.get(typed[0]) if typed else None
         if not (chosen or turn.incoming.private):
             return None
-        if refusal := self._refusal(turn, for_anyone=bool(chosen and chosen.for_anyone)):
+        admitted = self._admits(turn)
+        if refusal := _refusal(turn, admitted or bool(chosen and chosen.for_anyone)):
             return refusal
         if typed:
             turn.end_prompt()
-            return _command(turn, *typed)
+            result = _command(turn, *typed)
+            if isinstance(result, Reply) and not admitted:
+                result.rank = Rank.GUEST
+            return result
         book = turn.book
-        if book.prompt and turn.time <= book.prompted + PROMPT_SECONDS:  # it answers our question
+        is_recent = -reminders.DAY < turn.time - book.prompted <= PROMPT_SECONDS
+        if book.prompt and is_recent:  # it answers our question
             name, _, start = book.prompt.partition(" ")
             return _command(turn, name, f"{start} {tidy(text)}".strip())
         reply = refusals.mistake("I only follow commands; /help lists them.", "/replied sam yes")
         reply.apart = True
         return reply
+
+
+def _refusal(turn: Turn, admitted: bool) -> Reply | None:
+    if turn.incoming.anonymous:
+        return refusals.anonymous()
+    if admitted:
+        return None
+    reply = refusals.stranger(turn.book.user)
+    reply.rank = Rank.REFUSAL
+    return reply
 
 
 def _command(turn: Turn, name: str, text: str) -> Reply | Job:
@@ -172,7 +211,7 @@ def _command(turn: Turn, name: str, text: str) -> Reply | Job:
     return dispatch.explained(replace(turn, command=name, text=text, meaning=digest), run)
 
 
-def _tap(data: str, admitted: bool, turn: Turn) -> Reply | Job:
+def _tap(data: str, admitted: bool, again: bool, turn: Turn) -> Reply | Job:
     press = seals.unseal(turn.book, data)
     if press is None or press.action not in ACTIONS:
         raise NoticeError(
@@ -183,11 +222,19 @@ def _tap(data: str, admitted: bool, turn: Turn) -> Reply | Job:
     chosen = ACTIONS[press.action]
     if not (admitted or chosen.for_anyone):
         raise NoticeError("You no longer have access to this bot.")
-    if journal.made_by(turn.book, press.nonce):
+    if made := journal.made_by(turn.book, press.nonce):
+        if again:
+            return Job("files", _conclude, (made[0].id, made[0].summary))
         raise NoticeError("That one is already done.")
     turn.end_prompt()
     result = chosen.run(replace(turn, source=press.nonce), press.args)
     return replace(result, source=press.nonce) if isinstance(result, Job) else result
+
+
+def _conclude(turn: Turn, change_id: int, summary: str) -> Reply:
+    """Finishes a job whose change was made just before a crash, and gives the card that it owed."""
+    apply.complete(turn.book)
+    return Reply(html("Done: {}.", Markup(summary)), [[undo.button(change_id)]])
 
 
 def _move_group(turn: Turn, old: int, new: int) -> None:

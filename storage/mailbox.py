@@ -1,12 +1,22 @@
 """Updates received and not yet handled, and replies written and not yet sent."""
 
+from collections import Counter
 from collections.abc import Collection
-from typing import Literal
+from itertools import chain, islice
+from typing import Literal, NamedTuple
 
 from storage.connection import Connection
 
 Box = Literal["inbox", "outbox"]
 Lane = tuple[int, int]  # a chat and a user
+
+LOOK_AHEAD = 300  # further than a flood from one user may reach
+
+
+class Pending(NamedTuple):
+    place: int
+    body: bytes
+    starts: int  # how often its job has been begun
 
 
 def is_new(connection: Connection, bot: int, update_id: int, mark: str, now: int) -> bool:
@@ -20,20 +30,39 @@ def put(connection: Connection, box: Box, lane: Lane, body: bytes) -> int:
     return connection.execute(sql, (*lane, body)).lastrowid or 0
 
 
-def oldest(
-    connection: Connection, box: Box, limit: int = -1, skipping: Collection[Lane] = ()
-) -> list[tuple[int, bytes]]:
+def unsent(connection: Connection) -> list[tuple[int, bytes]]:
+    return connection.execute("SELECT id, body FROM outbox ORDER BY id").fetchall()
+
+
+def next_up(connection: Connection, most: int, skipping: Collection[Lane]) -> list[Pending]:
+    """Lanes take turns: each one's first update is chosen before any one's second."""
     rows = connection.execute(
-        f"""SELECT id, body FROM {box}
+        """SELECT chat, user, id, body, starts FROM inbox
         WHERE json_array(chat, user) NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?""",
-        (list(skipping), limit),
+        (list(skipping), most and most + LOOK_AHEAD),
     )
-    return rows.fetchall()
+    turns: Counter[Lane] = Counter()
+    by_turn: list[list[tuple[int, bytes, int]]] = []
+    for chat, user, place, body, starts in rows:
+        turn = turns.get((chat, user), 0)
+        turns[chat, user] = turn + 1
+        if turn == len(by_turn):
+            by_turn.append([])
+        by_turn[turn].append((place, body, starts))
+        if len(by_turn[0]) == most:
+            break
+    rows.close()
+    return [Pending(*row) for row in sorted(islice(chain(*by_turn), most))]
+
+
+def count_start(connection: Connection, place: int) -> None:
+    connection.execute("UPDATE inbox SET starts = starts + 1 WHERE id = ?", (place,))
 
 
 def remove_earlier(connection: Connection, user: int, place: int) -> None:
-    """Drops a user's updates from before `place`, in every chat."""
+    """Drops a user's updates from before `place`, and their unsent replies, in every chat."""
     connection.execute("DELETE FROM inbox WHERE user = ? AND id < ?", (user, place))
+    connection.execute("DELETE FROM outbox WHERE user = ?", (user,))
 
 
 def remove(connection: Connection, box: Box, ids: list[int]) -> None:

@@ -1,5 +1,7 @@
 """Which attempts are owed a check-in."""
 
+from collections.abc import Sequence
+
 from storage.book import Book
 from storage.connection import Connection
 from storage.entries import live_by
@@ -7,23 +9,56 @@ from storage.models import DEFAULT_WAIT_HOURS, Entry
 
 DAY = 86400
 IGNORED_IN_A_ROW = 3  # after so many, check-ins come weekly instead of daily
+QUARTER_HOUR = 900  # in every time zone, waking hours begin on one
 
 
-def users_to_consider(connection: Connection, now: int) -> list[int]:
-    """Those whose shortest wait has run out on something, and who take check-ins."""
+def users_to_consider(connection: Connection, now: int, among: Sequence[int] | None) -> list[int]:
+    """Those whose shortest wait has run out on something, and who take check-ins.
+
+    It costs two seeks a book, however many attempts are waiting. A time over a day ahead was
+    written by a wrong clock, and is not waited for.
+    """
+    some = "" if among is None else "AND chat IN (SELECT value FROM json_each(:among))"
+    owed = """SELECT 1 FROM entries INDEXED BY entries_to_remind
+        WHERE book = books.id AND outcome = 'waiting' AND remind_from IS NOT NULL"""
     rows = connection.execute(
-        """SELECT user
-        FROM (SELECT book, min(remind_from) AS oldest FROM entries INDEXED BY entries_to_remind
-              WHERE outcome = 'waiting' AND remind_from IS NOT NULL GROUP BY book) owed
-        CROSS JOIN books ON books.id = owed.book LEFT JOIN settings USING (book)
-        WHERE chat = user AND NOT paused AND checkins IS NOT false
-        AND checked_in + :day * iif(ignored < :ignored, 1, 7) <= :now
-        AND (oldest + 3600 * coalesce(wait_hours, :wait) <= :now OR EXISTS (
-            SELECT 1 FROM tags WHERE book = owed.book AND oldest + 3600 * tags.wait_hours <= :now
+        f"""SELECT user FROM books LEFT JOIN settings ON settings.book = books.id
+        WHERE chat = user {some} AND NOT paused AND checkins IS NOT false
+        AND looked / :quarter != :now / :quarter
+        AND checked_in NOT BETWEEN :now - :day * iif(ignored < :ignored, 1, 7) + 1 AND :now + :day
+        AND (EXISTS ({owed} AND remind_from > :now + :day) OR EXISTS (
+            {owed} AND remind_from <= :now - 3600 * min(
+                coalesce(settings.wait_hours, :wait),
+                coalesce(
+                    (SELECT min(wait_hours) FROM tags WHERE book = books.id),
+                    settings.wait_hours, :wait
+                )
+            )
         ))""",
-        {"now": now, "day": DAY, "ignored": IGNORED_IN_A_ROW, "wait": DEFAULT_WAIT_HOURS},
+        {
+            "now": now,
+            "among": list(among or ()),
+            "day": DAY,
+            "quarter": QUARTER_HOUR,
+            "ignored": IGNORED_IN_A_ROW,
+            "wait": DEFAULT_WAIT_HOURS,
+        },
     )
     return [user for (user,) in rows]
+
+
+def rewind(book: Book, now: int) -> None:
+    """Waits that a wrong clock began in the future begin now."""
+    book.connection.execute(
+        """UPDATE entries INDEXED BY entries_to_remind SET remind_from = ?
+        WHERE book = ? AND outcome = 'waiting' AND remind_from > ?""",
+        (now, book.id, now + DAY),
+    )
+
+
+def look_later(book: Book, now: int) -> None:
+    """Leaves a book that was owed nothing after all until the next quarter of an hour."""
+    book.mark(looked=now)
 
 
 def promised(book: Book) -> list[Entry]:

@@ -1,6 +1,7 @@
 """Messages in and replies out."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 from markupsafe import Markup, escape
 from msgspec import Struct, field
@@ -109,6 +110,15 @@ class Attachment(Struct, frozen=True):
         return self.name.endswith(".png")
 
 
+class Rank(IntEnum):
+    """Who goes first when messages queue. The numbers are stored, and leave room for more."""
+
+    LIVE = 0  # a user is waiting for it
+    CHECK_IN = 10
+    GUEST = 20  # answers one of the few commands that strangers may use
+    REFUSAL = 30  # turns a stranger away; it is not repeated, and may be dropped
+
+
 class Reply(Struct):
     """One message from the bot. After a tap, it replaces the tapped message.
 
@@ -124,6 +134,7 @@ class Reply(Struct):
     quote: bool = False  # quotes the command even in private
     erased: bool = False  # its user is gone, so drop any work of theirs that is still queued
     keys: Sequence[Sequence[Key]] = ()
+    rank: Rank = Rank.LIVE
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, Markup):

@@ -1,9 +1,9 @@
 """From inbox to outbox, with nothing lost or counted twice.
 
-One transaction stores new updates, handles the oldest, deletes those from the inbox and puts
+One transaction stores new updates, handles the next few, deletes those from the inbox and puts
 their replies in the outbox. So whatever a crash interrupts is either all done or still pending,
-and many updates share one flush to disk. `Pump` runs on the event loop, and the functions below it
-on the database's thread.
+and many updates share one flush to disk. `Pump` runs on the event loop, and the functions of
+`steps` on the database's thread.
 
 A lane is one user in one chat. A place is the id of a row in the inbox or the outbox.
 """
@@ -15,28 +15,21 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 
-from msgspec import msgpack
-
 from bot.app import App
-from bot.core.messages import Incoming, Reply
+from bot.core.messages import Incoming
 from bot.core.turn import Job
-from bot.telegram.client import contained
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
-from bot.telegram.outbox import Outgoing, Sender, answer
+from bot.telegram.outbox import answer
+from bot.telegram.sender import Sender
+from bot.telegram.steps import News, Results, check_in, handle, left_over, record
 from bot.telegram.updates import Arrival
-from storage import mailbox
 from storage.connection import Connection
 from storage.database import Database
 from storage.errors import StorageBusyError
 from storage.mailbox import Lane
-
-_encode = msgpack.Encoder().encode
-_decode_arrival = msgpack.Decoder(Arrival).decode
-_decode_message = msgpack.Decoder(Outgoing).decode
 
 log = logging.getLogger(__name__)
 
@@ -97,12 +90,16 @@ class Pump:
 
     async def check_in(self) -> None:
         await self._resent.wait()  # or a new check-in could be taken for a left-over, too
-        self._dispatch(await self._database.write(partial(check_in, app=self._app)))
+        users = await self._database.write(self._app.users_to_check)
+        size = self._limits.check_ins_a_step
+        for start in range(0, len(users), size):  # commands are handled in between
+            work = partial(check_in, app=self._app, users=users[start : start + size])
+            self._dispatch(await self._database.write(work))
 
     @property
     def is_idle(self) -> bool:
         busy = self._behind_since or self._wake.is_set() or self._working
-        return not (busy or self._sender.unsent or self._news.sent)
+        return self._sender.is_idle and not (busy or self._news.sent)
 
     @property
     def problem(self) -> str | None:
@@ -156,16 +153,21 @@ class Pump:
 
     def _dispatch(self, results: Results) -> None:
         for user in results.erased:
-            self._sender.withdraw(user)
-            self._news.replies = [each for each in self._news.replies if each.user != user]
-            self._erased |= {lane for lane in self._working if lane[1] == user}
+            self._drop_work(user)
         for arrival, toast in results.toasts:
             self._sender.answer_tap(arrival, toast)
         for place, message in results.messages:
             self._sender.send(message, partial(self._sent, place))
+        for message in results.refusals:
+            self._sender.refuse(message)
         for place, arrival, job in results.jobs:
             self._working.add(arrival.lane)
             self._tasks.create_task(self._work(place, arrival, job))
+
+    def _drop_work(self, user: int) -> None:
+        self._sender.withdraw(user)
+        self._news.replies = [each for each in self._news.replies if each.user != user]
+        self._erased |= {lane for lane in self._working if lane[1] == user}
 
     def _sent(self, place: int) -> None:
         if not self._news.sent:
@@ -181,106 +183,15 @@ class Pump:
             self._news.finished[place] = arrival.lane
             self._wake.set()
 
-        message = answer(arrival, await self._jobs.run(arrival.incoming, job))
-        if arrival.lane in self._erased:
+        reply = await self._jobs.run(arrival.incoming, job)
+        message, is_wanted = answer(arrival, reply), arrival.lane not in self._erased
+        if reply.erased:
+            self._drop_work(message.user)
+            self._news.erased[place] = message.user
+        if not is_wanted:
             finished()
         elif message.attachment:  # too large for the outbox, and harmless to make again
             self._sender.send(message, finished)
         else:
             self._news.replies.append(message)
             finished()
-
-
-@dataclass(slots=True)
-class News:
-    """What has happened since the last step."""
-
-    arrivals: list[Arrival] = field(default_factory=list)
-    sent: list[int] = field(default_factory=list)
-    finished: dict[int, Lane] = field(default_factory=dict)  # jobs, by their place
-    replies: list[Outgoing] = field(default_factory=list)  # theirs, unless already sent
-
-
-@dataclass(slots=True)
-class Results:
-    """What a step leaves to be done, once it is on disk."""
-
-    toasts: list[tuple[Arrival, str]] = field(default_factory=list)
-    messages: list[tuple[int, Outgoing]] = field(default_factory=list)
-    jobs: list[tuple[int, Arrival, Job]] = field(default_factory=list)
-    erased: list[int] = field(default_factory=list)  # users whose earlier work is to be dropped
-    taken: int = 0  # how many updates it looked at
-
-    def post(self, connection: Connection, message: Outgoing) -> None:
-        place = mailbox.put(connection, "outbox", message.lane, _encode(message))
-        self.messages.append((place, message))
-
-    def erase(self, connection: Connection, user: int, place: int) -> None:
-        """What a user sent before /erase, and is still held up in a group, must not come back."""
-        mailbox.remove_earlier(connection, user, place)
-        self.messages = [each for each in self.messages if each[1].user != user]
-        self.jobs = [each for each in self.jobs if each[1].incoming.user != user]
-        self.erased.append(user)
-
-
-def record(connection: Connection, news: News, bot_id: int) -> Results:
-    """Stores new updates and the replies of jobs, and deletes what is sent or finished."""
-    results = Results()
-    for message in news.replies:
-        with contained("Storing a reply"):
-            results.post(connection, message)
-    mailbox.remove(connection, "outbox", news.sent)
-    mailbox.remove(connection, "inbox", list(news.finished))
-    now = int(time.time())
-    for each in news.arrivals:
-        with contained("Storing an update"):
-            if each.update_id is None or mailbox.is_new(
-                connection, bot_id, each.update_id, each.mark, now
-            ):
-                mailbox.put(connection, "inbox", each.lane, _encode(each))
-    return results
-
-
-def handle(connection: Connection, app: App, most: int, held: set[Lane], results: Results) -> None:
-    """Takes the oldest updates outside the `held` lanes. A job stays, and holds its lane."""
-    pending = mailbox.oldest(connection, "inbox", most, held)
-    results.taken, handled, working = len(pending), [], set()
-    for place, body in pending:
-        with contained("Handling an update"):
-            arrival = _decode_arrival(body)
-            if arrival.lane in working:
-                continue
-            result = app.handle(connection, arrival.incoming)
-            if isinstance(result, Reply) and result.erased:
-                results.erase(connection, arrival.incoming.user, place)
-            if arrival.route.tap:
-                results.toasts.append((arrival, result.toast if isinstance(result, Reply) else ""))
-            if isinstance(result, Job):
-                results.jobs.append((place, arrival, result))
-                working.add(arrival.lane)
-                continue
-            if result and result.text and arrival.is_answerable:
-                results.post(connection, answer(arrival, result))
-        handled.append(place)
-    mailbox.remove(connection, "inbox", handled)
-
-
-def check_in(connection: Connection, app: App) -> Results:
-    results = Results()
-    for user, reply, expires in app.check_ins(connection):
-        keys = [list(row) for row in reply.keys]
-        results.post(connection, Outgoing(user, user, str(reply.text), keys, expires=expires))
-    return results
-
-
-def left_over(connection: Connection) -> Results:
-    """What the last run wrote and may not have sent."""
-    results = Results()
-    unreadable: list[int] = []
-    for place, body in mailbox.oldest(connection, "outbox"):
-        with contained("Reading a stored reply"):
-            results.messages.append((place, _decode_message(body)))
-            continue
-        unreadable.append(place)
-    mailbox.remove(connection, "outbox", unreadable)
-    return results

@@ -8,7 +8,8 @@ from storage.database import PATIENCE_SECONDS
 @dataclass(frozen=True, slots=True)
 class Limits:
     poll_seconds: int = 10  # how long Telegram may hold a poll open
-    answer_seconds: float = 15  # how long any call may go unanswered, so longer than a poll
+    answer_seconds: float = 60  # for any other call; long, since a send that is repeated may double
+    failing_seconds: float = 25  # how long every poll, or every send, may fail before health does
     webhook_check_seconds: float = 10
     chore_seconds: float = 5
     job_seconds: int = 600
@@ -17,6 +18,8 @@ class Limits:
     stuck_seconds: float = 90  # a group's pace alone can hold its replies for 60
 
     updates_a_step: int = 40
+    check_ins_a_step: int = 50
+    unsent_refusals: int = 300  # more are dropped
     # Past these, updates wait on disk rather than replies in memory.
     unsent_in_a_lane: int = 200
     unsent_in_all: int = 5000  # then only lanes with nothing unsent are served

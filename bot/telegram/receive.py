@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 from telegram import Bot
-from telegram.error import Conflict, TelegramError
+from telegram.error import Conflict, TelegramError, TimedOut
 
 from bot.app import Allowed
 from bot.core import refusals
@@ -18,15 +20,18 @@ from bot.core.registry import COMMANDS
 from bot.parsing.words import split_command
 from bot.telegram.client import contained, describe, persist
 from bot.telegram.inbox import Pump
-from bot.telegram.outbox import Sender, answer
+from bot.telegram.outbox import answer
+from bot.telegram.sender import Sender
+from bot.telegram.streak import Streak
 from bot.telegram.updates import SUBSCRIBED, Arrival, translate
 
 COMMANDS_A_MINUTE = 120
+LATE_SECONDS = 15  # a poll that is overdue by this much has been lost
 
 log = logging.getLogger(__name__)
 
 
-async def poll(intake: Intake, seconds: int) -> None:
+async def poll(intake: Intake, seconds: int, streak: Streak) -> None:
     """Asks for updates for ever, and confirms each batch only once it is on disk."""
     offset: int | None = None
 
@@ -34,13 +39,16 @@ async def poll(intake: Intake, seconds: int) -> None:
         # After trouble, a poll that returns at once tells sooner that all is well again.
         values = {
             "offset": offset,
-            "timeout": 0 if intake.problem else seconds,
+            "timeout": 0 if intake.problem or streak.failures else seconds,
             "allowed_updates": SUBSCRIBED,
         }
         try:  # raw, since `get_updates` is slow to decode and fails a batch for one odd update
-            return list(await intake.bot.do_api_request("getUpdates", values))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds + LATE_SECONDS):
+                    return list(await intake.bot.do_api_request("getUpdates", values))
+            raise TimedOut
         except TelegramError as error:
-            intake.problem = f"Polling has stalled ({describe(error)})."
+            streak.add(describe(error))
             if isinstance(error, Conflict):
                 await _handle_conflict(intake, error)
             raise
@@ -48,6 +56,7 @@ async def poll(intake: Intake, seconds: int) -> None:
     log.info("Polling as @%s", intake.bot.username)
     while True:
         updates = await persist(fetch)
+        streak.end()
         intake.problem = None
         await intake.store(updates)
         # An idle bot keeps no offset, since after an idle week ids may start again lower.

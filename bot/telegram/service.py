@@ -24,8 +24,9 @@ from bot.telegram.client import contained
 from bot.telegram.inbox import Pump
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
-from bot.telegram.outbox import Sender
 from bot.telegram.receive import FloodGate, Intake, poll
+from bot.telegram.sender import Sender
+from bot.telegram.streak import Streak
 from bot.workers import Workers
 from storage import maintenance, migrations
 from storage.database import Database
@@ -112,39 +113,46 @@ async def _run(
     stop: asyncio.Event,
 ) -> None:
     app = App(Host(time.time, config.default_zone, bot.username), config.allowed)
-    sender = Sender(bot, tasks, config.messages_per_second, lambda event: pump.post(event))
+    sender = Sender(bot, tasks, config.messages_per_second, limits, lambda event: pump.post(event))
     jobs = Jobs(bot, app, database.path, workers)
     pump = Pump(database, app, bot.id, sender, jobs, tasks, limits)
     gate = FloodGate() if config.messages_per_second else None
     intake = Intake(bot, pump, sender, gate, config.allowed)
+    polls = Streak("Polling has stalled", limits.failing_seconds)
 
     async def keep_pulse() -> None:
         while True:
-            pulse.beat(pump.problem or intake.problem)
+            receiving = polls.problem or intake.problem
+            pulse.beat(pump.problem or receiving or sender.problem or jobs.problem)
             await asyncio.sleep(0.5)
 
     async def forget_idle() -> None:
-        sender.forget_idle_chats()
+        sender.forget_idle()
         if gate:
             gate.forget_before(int(time.time()) - 60)
 
     for work in (pump.run(), keep_pulse(), publish_menus(bot), warm_up()):
         tasks.create_task(work)
     sources = [
-        tasks.create_task(_receive(intake, config, limits)),
+        tasks.create_task(_receive(intake, polls, config, limits)),
         tasks.create_task(keep_house(database, limits.chore_seconds, forget_idle, pump.check_in)),
     ]
-    await stop.wait()
+    with closing(sender):
+        await stop.wait()
+        await _wind_down(sources, pump, limits.grace_seconds)
+
+
+async def _wind_down(sources: list[asyncio.Task[None]], pump: Pump, seconds: float) -> None:
     log.info("Stopping, once the work in hand is done")
     for source in sources:
         source.cancel()
     with suppress(TimeoutError):  # whatever is left stays on disk for the next start
-        async with asyncio.timeout(limits.grace_seconds):
+        async with asyncio.timeout(seconds):
             while not pump.is_idle:  # noqa: ASYNC110 - idleness has several sources
                 await asyncio.sleep(0.02)
 
 
-async def _receive(intake: Intake, config: Config, limits: Limits) -> None:
+async def _receive(intake: Intake, polls: Streak, config: Config, limits: Limits) -> None:
     for pause in client.back_off():
         with contained("Receiving"):
             if config.webhook_url:
@@ -152,7 +160,7 @@ async def _receive(intake: Intake, config: Config, limits: Limits) -> None:
 
                 await listen(intake, config, limits.webhook_check_seconds)
             else:
-                await poll(intake, limits.poll_seconds)
+                await poll(intake, limits.poll_seconds, polls)
         intake.problem = "Receiving has failed. See the log."
         await asyncio.sleep(pause)
 
@@ -165,9 +173,9 @@ async def keep_house(database: Database, seconds: float, *often: Chore) -> None:
         nonlocal next_expiry
         now = int(time.time())
         await maintenance.catch_up(database, now)
-        if now >= next_expiry:
+        if time.monotonic() >= next_expiry:
             await maintenance.expire(database, now)
-            next_expiry = now + EXPIRY_SECONDS
+            next_expiry = time.monotonic() + EXPIRY_SECONDS
 
     while True:
         for chore in (*often, tidy):

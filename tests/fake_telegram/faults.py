@@ -25,6 +25,7 @@ BLOCKED = ApiError(403, "Forbidden: bot was blocked by the user")
 CONFLICT = ApiError(409, "Conflict: terminated by other getUpdates request")
 SERVER_ERROR = ApiError(500, "Internal Server Error")
 QUERY_TOO_OLD = bad_request("query is too old and response timeout expired or query ID is invalid")
+TOPIC_CLOSED = bad_request("TOPIC_CLOSED")
 BAD_GATEWAY = "a 502 from a proxy, in HTML rather than JSON"
 NONSENSE = "a 200 with no result in it"
 STALL = "the call hangs until the fault is cleared"

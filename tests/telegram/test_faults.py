@@ -1,8 +1,14 @@
 """Trouble at Telegram's end. After each fault the counts are exact and the bot answers."""
 
+import asyncio
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from bot import health
 from tests.fake_telegram import faults, until
+from tests.telegram.rig import query, table
 
 
 @pytest.mark.usefixtures("either_mode")
@@ -80,7 +86,7 @@ async def test_a_bad_night_at_telegram(telegram, bot, ann, bob):
 
 
 async def test_trouble_with_polling(telegram, bot, ann):
-    bot.run_with(poll_seconds=1)
+    bot.run_with(poll_seconds=1, failing_seconds=1)
     bot.has_bugs = True  # an answer that makes no sense is logged as one
     await bot.start()
     for effect in (
@@ -119,3 +125,73 @@ async def test_one_chats_trouble_delays_no_other(telegram, bot, ann, bob):
     stall.clear()
     await ann.read()
     assert told_to_wait.hits == 1
+
+
+async def test_one_failed_poll_is_no_ill_health(telegram, bot, ann):
+    await bot.start()
+    await bot.healthy()
+    fault = telegram.fail("getUpdates", faults.too_many_requests(2), times=1)
+    await ann.log()
+    await until(lambda: fault.hits)
+    ann.write()
+    while not ann.chat.unread:
+        assert health.problem(bot.database) is None
+        await asyncio.sleep(0.1)
+
+
+@pytest.mark.parametrize("effect", [faults.SERVER_ERROR, faults.STALL])
+async def test_health_fails_while_no_send_works(telegram, bot, ann, effect):
+    bot.run_with(failing_seconds=0.5)
+    await bot.start()
+    fault = telegram.fail("sendMessage", effect)
+    ann.write()
+    await bot.unhealthy("Sending")
+    assert effect is faults.STALL or "was not sent" in bot.output
+    fault.clear()
+    await ann.read()
+    await bot.healthy()
+
+
+async def test_a_reply_to_a_closed_topic_goes_to_general_or_else_in_private(telegram, bot, ann):
+    await bot.start()
+    await ann.log()
+    group = telegram.group("supergroup")
+    member = ann.within(group, ann.within(group).open_topic())
+    telegram.fail("sendMessage", faults.TOPIC_CLOSED, group.id, times=1)
+    assert (await member.log()).topic is None
+    telegram.fail("sendMessage", faults.TOPIC_CLOSED, group.id)
+    member.write()
+    assert "0 of 2" in (await ann.reply()).text
+
+
+async def test_a_job_that_is_cut_off_at_every_start_is_given_up(telegram, bot, ann):
+    stall = telegram.fail("download", faults.STALL)
+    ann.upload("history.csv", table(3))
+    await bot.start()
+    for start in (1, 2, 3):
+        await until(lambda start=start: stall.hits == start)
+        await bot.restart()
+    assert "given up" in (await ann.reply()).text
+    await ann.log()
+
+
+async def test_a_kill_just_after_an_import_still_gives_its_undo(telegram, bot, ann):
+    await bot.start()
+    ann.upload("history.csv", table(3))
+    card = await ann.reply()
+    stall = telegram.fail("download", faults.STALL)
+    ann.tap(card, "Import")
+    await until(lambda: stall.hits)
+    [(body,)] = query(bot.database, "SELECT body FROM inbox")
+    stall.clear()
+    await ann.reply()
+    await bot.drained()
+    await bot.kill()
+    with closing(sqlite3.connect(bot.database)) as db, db:  # as if the tap had never been cleared
+        db.execute("INSERT INTO inbox (chat, user, body, starts) VALUES (1, 1, ?, 1)", (body,))
+    await bot.start()
+    card = await ann.reply()
+    assert "Done: the import of 3 entries" in card.text
+    ann.tap(card, "Undo")
+    await ann.reply()
+    assert bot.rows("live_entries") == 0

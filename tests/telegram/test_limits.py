@@ -106,3 +106,19 @@ async def test_a_strangers_words_never_reach_the_disk(bot, ann):
     assert "private" in (await ann.reply()).text
     stored = b"".join(file.read_bytes() for file in bot.folder.glob("heardback.db*"))
     assert FRIEND.encode() not in stored
+
+
+async def test_the_owner_goes_before_strangers_who_are_refused_once(telegram, bot, ann):
+    bot.settings |= {"ALLOWED_USERS": "1", "MESSAGES_PER_SECOND": 2}
+    bot.run_with(unsent_refusals=5)
+    strangers = [telegram.user(number, "Bobrov") for number in range(10, 30)]
+    for stranger in strangers:
+        stranger.say("/people")
+        stranger.say("/people")
+    ann.write()
+    await bot.start()
+    await ann.read()
+    await bot.terminate()
+    chats = [message.chat.id for user in strangers for message in user.chat.bot_messages]
+    assert len(set(chats)) == len(chats) <= 6
+    assert telegram.calls_to("sendMessage")[-1].params["chat_id"] != ann.id
