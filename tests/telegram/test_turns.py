@@ -3,7 +3,9 @@
 import asyncio
 
 from bot.core.messages import Rank
+from bot.telegram.outbox import Outgoing
 from bot.telegram.scheduler import Paces, Scheduler
+from bot.telegram.steps import News, record
 from storage import mailbox
 from tests.fake_telegram import until
 
@@ -69,3 +71,17 @@ async def test_lanes_take_turns_in_the_inbox(world):
         return [each.body for each in mailbox.next_up(db, 3, ())]
 
     assert await world.database.write(next_up) == [b"0", b"1", b"45"]
+
+
+async def test_a_job_that_erased_its_user_drops_their_earlier_work(world):
+    def finish(db):
+        mailbox.put(db, "inbox", (GROUP, 1), b"held up")
+        mailbox.put(db, "outbox", (GROUP, 1), b"unsent")
+        place = mailbox.put(db, "inbox", (1, 1), b"erase")
+        mailbox.put(db, "inbox", (1, 1), b"later")
+        news = News(finished={place: (1, 1)}, replies=[Outgoing(1, 1, "Erased")], erased={place: 1})
+        return record(db, news, bot_id=7)
+
+    assert (await world.database.write(finish)).erased == [1]
+    assert await world.sql("SELECT body FROM inbox") == [(b"later",)]
+    assert await world.sql("SELECT chat FROM outbox") == [(1,)]
