@@ -1,16 +1,24 @@
 """`heardback import` on a new database, timed as a whole process, as is its peer: the csv module
 and one executemany. Growth leaves out the time that a 10-row import takes.
+Then the running bot's peak memory, with its workers, on files and exports of a full book.
 """
 
+import time
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from benchmarks import report, samples
 from benchmarks.bots import PRODUCT, Plan, WrongAnswerError, fill, finished, installed, spawn
 from benchmarks.footprint import peak_memory
+from benchmarks.server import Sent, Server
+from benchmarks.traffic import chart
 
 LINEAR = 12  # ten times the size, and a fifth more for noise and deeper indexes
 MEMORY_BAR = 150  # MB
+MACHINE = 512  # MB
+USER = 1
 
 
 async def measure(plan: Plan) -> None:
@@ -18,6 +26,7 @@ async def measure(plan: Plan) -> None:
     fixed = median([await _import(tiny, samples.SMALL) for _ in range(plan.repeats)])
     await _tables(plan, fixed)
     await _chat_exports(plan, fixed)
+    await _full_book(plan)
 
 
 async def _tables(plan: Plan, fixed: float) -> None:
@@ -46,6 +55,51 @@ async def _chat_exports(plan: Plan, fixed: float) -> None:
             await finished(process)
     report.figures(f"peak memory of the process tree on {labels[1]}", peak, " MB")
     report.bar(f"RSS to {MEMORY_BAR} MB", peak["RSS"] / MEMORY_BAR, at_most=1)
+
+
+async def _full_book(plan: Plan) -> None:
+    """Each case has a fresh process, whose chart worker is running too."""
+    rows = plan.size(10 * samples.LARGE) - 10  # leaves room for two more
+    first = int(time.time()) - 7 * samples.DAY - 200 * rows
+
+    def table(numbers: Iterable[int], outcome: str) -> bytes:
+        """So terse that a full book fits in Telegram's 20 MB."""
+        lines = (f"P{row % 1000},{first + 200 * row},{outcome}\n" for row in numbers)
+        return ("name,time,outcome\n" + "".join(lines)).encode()
+
+    async def upload(server: Server, content: bytes) -> Sent:
+        server.upload(USER, "table.csv", content)
+        return await server.next_sent(USER)
+
+    async def confirm(server: Server, content: bytes) -> Sent:
+        server.tap(USER, await upload(server, content), "Import")
+        while not (sent := await server.next_sent(USER)).buttons:
+            pass
+        return sent
+
+    async def export(server: Server, kind: str) -> Sent:
+        server.say(USER, f"/export {kind}")
+        return await server.next_sent(USER)
+
+    whole = table(range(rows), "y")
+    cases = [
+        (f"import {rows:,} rows", partial(confirm, content=whole), "Imported"),
+        ("send them again", partial(upload, content=whole), "Nothing new"),
+        ("preview two rows", partial(upload, content=table([-1, rows], "n")), "Import 2"),
+        ("/export", partial(export, kind="csv"), "entries"),
+        ("/export json", partial(export, kind="json"), "Everything"),
+    ]
+    async with installed() as bot:
+        for label, run, expected in cases:
+            async with bot:
+                await chart(bot.telegram, USER + 1)
+                bot.telegram.sent.pop(USER, None)  # a restart can repeat the last reply
+                with peak_memory(bot.pid) as peak:
+                    reply = await run(bot.telegram)
+            if expected not in reply.text:
+                raise WrongAnswerError(f"{label} should say {expected!r}: {reply.text!r}")
+            report.figures(f"peak memory, {label}", peak, " MB")
+            report.bar(f"PSS to {MACHINE} MB", peak["PSS"] / MACHINE, at_most=1)
 
 
 async def _import(file: Path, attempts: int) -> float:

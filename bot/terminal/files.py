@@ -48,10 +48,14 @@ def export_book(config: Config, user: int | None, kind: str) -> None:
     with _turn(config, user) as turn:
         if user and not export.rows_held(turn):
             raise UserError(f"The database holds nothing on user {user}.")
-        content = export.export_file(turn, kind).content
+        with export.exported(turn, kind) as pieces:
+            _write_out(pieces)
+
+
+def _write_out(pieces: Iterator[bytes]) -> None:
     try:
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            output.write(content)
+            output.writelines(pieces)
     except BrokenPipeError:  # the reader has seen enough
         raise
     except OSError as error:

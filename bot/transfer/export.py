@@ -1,11 +1,12 @@
-"""A book as records, and records as CSV or JSON."""
+"""A book as records, and records as CSV or JSON, in pieces that are never held together."""
 
+import codecs
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
-from functools import cache
-from operator import attrgetter
+from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -24,16 +25,34 @@ from bot.transfer.records import (
     SignRecord,
     TagRecord,
 )
-from storage import entries, people
+from storage import people, stretches
 from storage.book import Book
-from storage.models import Person, Sign, SignOutcome
+from storage.models import Entry, Person, Sign, SignOutcome
 
 S = TypeVar("S", bound=Struct)
 
 HEADER = ("name", "time", "outcome", "side", "tags", "settled")
+ROWS_AT_A_TIME = 1000
+
+
+def as_csv(book: Book, zone: tzinfo) -> Iterator[bytes]:
+    return write_csv(_entry_records(book, stretches.oldest_first(book)), zone)
+
+
+def as_json(books: list[Book]) -> Iterator[bytes]:
+    return write_json(
+        (_all_but_entries(book), _entry_records(book, stretches.as_logged(book))) for book in books
+    )
 
 
 def record(book: Book) -> BookRecord:
+    """The whole of a book, in memory."""
+    whole = _all_but_entries(book)
+    whole.entries = list(_entry_records(book, stretches.as_logged(book)))
+    return whole
+
+
+def _all_but_entries(book: Book) -> BookRecord:
     def each(rows: object, kind: type[S]) -> list[S]:
         return convert(rows, list[kind], from_attributes=True)  # type: ignore[valid-type]
 
@@ -44,13 +63,12 @@ def record(book: Book) -> BookRecord:
         tags=each([tag for tag in book.tags.values() if tag.outlook or tag.wait_hours], TagRecord),
         signs=each(book.select(Sign), SignRecord),
         sign_outcomes=each(book.select(SignOutcome), SignOutcomeRecord),
-        entries=entry_records(book),
     )
 
 
-def entry_records(book: Book) -> list[EntryRecord]:
+def _entry_records(book: Book, entries: Iterable[Entry]) -> Iterator[EntryRecord]:
     names = {person.id: person.name for person in book.select(Person)}
-    return [
+    return (
         EntryRecord(
             names[entry.person],
             entry.time,
@@ -66,30 +84,50 @@ def entry_records(book: Book) -> list[EntryRecord]:
             tuple(entry.follow_ups),
             entry.zone,
         )
-        for entry in entries.between(book)
-    ]
+        for entry in entries
+    )
 
 
-def write_csv(entries: Iterable[EntryRecord], zone: tzinfo) -> bytes:
-    """One row for each entry, oldest first. The BOM is what tells Excel that this is UTF-8."""
+def write_csv(entries: Iterable[EntryRecord], zone: tzinfo) -> Iterator[bytes]:
+    """One row for each entry. The BOM is what tells Excel that this is UTF-8."""
 
     def iso(moment: int) -> str:
         return datetime.fromtimestamp(
             moment, ZoneInfo(entry.zone) if entry.zone else zone
         ).isoformat()
 
-    text = io.StringIO()
-    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
-    name_cell, tags_cell = cache(guard), cache(join_tags)
-    plain.writerow(HEADER)
-    for entry in sorted(entries, key=attrgetter("time")):
-        name, tags = name_cell(entry.name), tags_cell(entry.tags)
-        settled = iso(entry.settled) if entry.settled and entry.settled > entry.time else ""
-        # Many spreadsheets split at semicolons too, which would set free the formula in a;=1+1.
-        writer = quoting if ";" in name or ";" in tags else plain
-        writer.writerow((name, iso(entry.time), entry.outcome, entry.side, tags, settled))
-    return text.getvalue().encode("utf-8-sig")
+    name_cell, tags_cell = lru_cache(2**14)(guard), lru_cache(2**14)(join_tags)
+    yield codecs.BOM_UTF8 + f"{','.join(HEADER)}\r\n".encode()
+    for some in _slices(entries):
+        text = io.StringIO()
+        plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+        for entry in some:
+            name, tags = name_cell(entry.name), tags_cell(entry.tags)
+            settled = iso(entry.settled) if entry.settled and entry.settled > entry.time else ""
+            # Many spreadsheets split at semicolons too, which sets free the formula in a;=1+1.
+            writer = quoting if ";" in name or ";" in tags else plain
+            writer.writerow((name, iso(entry.time), entry.outcome, entry.side, tags, settled))
+        yield text.getvalue().encode()
 
 
-def write_json(books: list[BookRecord]) -> bytes:
-    return msgspec.json.encode(Archive("heardback", VERSION, books)) + b"\n"
+def write_json(books: Iterable[tuple[BookRecord, Iterable[EntryRecord]]]) -> Iterator[bytes]:
+    """An `Archive`, from books whose entries are given apart.
+
+    Books and entries are each the last field of their object, which is left open to add them.
+    """
+    encode = msgspec.json.encode
+    yield encode(Archive("heardback", VERSION, [])).removesuffix(b"]}")
+    for number, (book, entries) in enumerate(books):
+        yield (b"," if number else b"") + encode(book).removesuffix(b"}")
+        before, end = b',"entries":[', b"}"
+        for some in _slices(entries):
+            yield before + encode(some)[1:-1]
+            before, end = b",", b"]}"
+        yield end
+    yield b"]}\n"
+
+
+def _slices(entries: Iterable[EntryRecord]) -> Iterator[list[EntryRecord]]:
+    remaining = iter(entries)
+    while some := list(islice(remaining, ROWS_AT_A_TIME)):
+        yield some

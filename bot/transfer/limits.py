@@ -5,7 +5,7 @@ from storage.models import MAX_ENTRIES, MAX_PEOPLE
 
 MB = 2**20
 MAX_DOWNLOAD = 20 * MB  # what Telegram lets a bot fetch
-MAX_UPLOAD = 50 * MB  # and send
+MAX_UPLOAD = 50_000_000  # and send
 MAX_UNPACKED = 200 * MB  # anything but a chat export, which is never held whole
 MAX_CHAT_EXPORT = 2048 * MB
 MAX_PIECE = MB  # one line of a table, or one value in JSON

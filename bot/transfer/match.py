@@ -16,8 +16,9 @@ _NUMBER = re.compile(r"(?<=.) \([0-9]+\)$")
 
 # For each name, the person who gets its new rows, and then any others who may hold its old ones.
 Identities = dict[str, list[Person]]
+_Moment = Callable[[Entry | EntryRecord], int | None]
 # `written` is compared first, because it stays the same when the user changes time zone.
-_MOMENTS = (attrgetter("written"), attrgetter("time"))
+_MOMENTS: tuple[_Moment, ...] = (attrgetter("written"), attrgetter("time"))
 
 
 class Namesakes:
@@ -123,16 +124,23 @@ _LIKENESSES = (
     # A day can hold a yes and a no. A time of day holds one attempt, even if it was corrected.
     _Likeness(lambda row: not is_bare_day(row.written), lambda _: True),
 )
+_TESTS = list(product(_LIKENESSES, _MOMENTS))
+SUREST = _TESTS[: len(_MOMENTS)]
 
 
-def match(rows: list[EntryRecord], entries: Iterable[Entry], who: Identities) -> Matches:
-    """Pairs each row and each entry at most once, and leaves the rest in their order.
+def match(
+    rows: list[EntryRecord],
+    entries: Iterable[Entry],
+    who: Identities,
+    tests: Iterable[tuple[_Likeness, _Moment]] = _TESTS,
+) -> Matches:
+    """Pairs each row and each entry at most once, and leaves the other rows in their order.
 
     So two equal rows are two attempts, and importing both again adds neither.
     """
     pairs: list[tuple[EntryRecord, Entry]] = []
-    entries = list(entries)
-    for likeness, moment in product(_LIKENESSES, _MOMENTS):
+    entries = sorted(entries, key=attrgetter("id"))
+    for likeness, moment in tests:
         if rows and entries:
             found, rows, entries = _pair_off(rows, entries, who, likeness, moment)
             pairs += found
@@ -144,7 +152,7 @@ def _pair_off(
     entries: list[Entry],
     who: Identities,
     likeness: _Likeness,
-    moment: Callable[[Entry | EntryRecord], int | None],
+    moment: _Moment,
 ) -> Matches:
     piles: dict[Hashable, list[Entry]] = defaultdict(list)
     moments = set(map(moment, rows)) - {None}

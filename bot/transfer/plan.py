@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date, datetime, tzinfo
+from datetime import tzinfo
 from operator import attrgetter
 from typing import Any
 
@@ -11,7 +11,8 @@ from msgspec.structs import asdict, replace
 
 from bot.errors import UserError
 from bot.parsing.names import name_key
-from bot.transfer.match import identify, match
+from bot.transfer.compare import Comparison
+from bot.transfer.match import identify
 from bot.transfer.records import BookRecord, EntryRecord, PersonRecord
 from storage import entries, people
 from storage.book import Book
@@ -26,8 +27,6 @@ from storage.models import (
     Tag,
     Tally,
 )
-
-_ZONE_SLACK = 3 * 86400  # how far a change of time zone can move a row, and then some
 
 _SIGN_OUTCOME = attrgetter("sign", "time", "interested")
 _UNREPORTED = {"contacts", "former_names"}  # only later imports use these, so previews omit them
@@ -78,13 +77,15 @@ def plan_import(book: Book, record: BookRecord, zone: tzinfo, *, skip_same_day: 
     """Adds the rows that the book lacks, and settles waiting entries that the file answers."""
     identities = identify(book.select(Person), record)
     plan = Plan(book, {name: found[0] for name, found in identities.items()})
-    matches = match(record.entries, _entries_around(book, record.entries), identities)
-    for row, entry in matches.pairs:
+    comparison = Comparison(book, record.entries, identities)
+    for row, entry in comparison.pairs():
         _reconcile(plan, row, entry)
-    clear = _on_other_days(plan, matches.new_rows, matches.other_entries, zone)
-    plan.summary.same_day = len(matches.new_rows) - len(clear)
-    plan.rows = clear if skip_same_day else matches.new_rows
-    plan.summary.skipped = len(matches.new_rows) - len(plan.rows)
+    plan.rows = comparison.new_rows()
+    same_day = set(map(id, comparison.on_logged_days(zone)))
+    plan.summary.same_day = len(same_day)
+    if skip_same_day:
+        plan.rows = [row for row in plan.rows if id(row) not in same_day]
+        plan.summary.skipped = len(same_day)
     _plan_extras(plan, record, overwrite=False)
     _check_room(plan)
     _summarise_rows(plan)
@@ -102,11 +103,6 @@ def plan_merge(book: Book, later: BookRecord) -> Plan:
     return plan
 
 
-def _entries_around(book: Book, rows: list[EntryRecord]) -> list[Entry]:
-    span = _span(rows)
-    return list(entries.between(book, span[0] - _ZONE_SLACK, span[1] + _ZONE_SLACK)) if span else []
-
-
 def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
     """A row that matches an entry may settle it if it is waiting, but changes no other outcome."""
     differs = row.outcome not in ("waiting", entry.outcome, entry.imported_as)
@@ -120,20 +116,6 @@ def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
         plan.summary.differing += differs
     if row.written and not entry.written:
         plan.typed_twins.append((row, entry))
-
-
-def _on_other_days(
-    plan: Plan, rows: list[EntryRecord], logged: list[Entry], zone: tzinfo
-) -> list[EntryRecord]:
-    """The rows that share no day with an entry already logged for their person and side."""
-
-    def day(time: int) -> date:
-        return datetime.fromtimestamp(time, zone).date()
-
-    if not (rows and logged):
-        return rows
-    taken = {(entry.person, entry.side, day(entry.time)) for entry in logged}
-    return [row for row in rows if (plan.who[row.name].id, row.side, day(row.time)) not in taken]
 
 
 def _plan_extras(plan: Plan, record: BookRecord, *, overwrite: bool) -> None:

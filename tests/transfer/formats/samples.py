@@ -9,9 +9,11 @@ import openpyxl
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from bot.errors import UserError
 from bot.parsing.names import clean_name, clean_tag
+from bot.transfer import export
 from bot.transfer.read import read
 from bot.transfer.records import Options
 
@@ -88,3 +90,11 @@ _texts = st.sampled_from(AWKWARD) | st.text("'=+-@\",;|\\ aé", max_size=6) | st
 names = _cleaned(clean_name, _texts)
 tags = _cleaned(clean_tag, _texts)
 times = st.integers(at("1971-01-02"), NOW)
+
+
+def write_csv(history, zone):
+    return b"".join(export.write_csv(history, zone))
+
+
+def write_json(books):
+    return b"".join(export.write_json((replace(book, entries=[]), book.entries) for book in books))

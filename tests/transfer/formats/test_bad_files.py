@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from bot.errors import UserError
 from bot.transfer import limits
-from bot.transfer.export import write_csv, write_json
 from bot.transfer.limits import MB
 from bot.transfer.records import BookRecord, EntryRecord
 from tests.transfer.formats.samples import (
@@ -24,6 +23,8 @@ from tests.transfer.formats.samples import (
     seeded,
     table,
     unzipped,
+    write_csv,
+    write_json,
     xlsx,
     zipped,
 )

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from bot.errors import UserError
 from bot.features import export
 from bot.parsing.names import name_key
-from bot.transfer.export import write_csv, write_json
 from bot.transfer.records import VERSION, BookRecord, EntryRecord, PersonRecord
 from tests.transfer.formats import samples
 from tests.transfer.formats.samples import (
@@ -25,6 +24,8 @@ from tests.transfer.formats.samples import (
     refusal,
     seeded,
     times,
+    write_csv,
+    write_json,
 )
 
 zones = st.sampled_from(["UTC", "Pacific/Kiritimati", "Africa/Monrovia"]).map(ZoneInfo)
@@ -53,7 +54,7 @@ def test_the_csv_as_written():
     later = EntryRecord("=1+1", at("2026-07-01 09:00"), "waiting", "me")
     first = EntryRecord("Zoë, B", at("2026-03-14 15:30"), "yes", tags=("a", "b"))
     first.settled = first.time + 60
-    assert write_csv([later, first], BERLIN).decode() == (
+    assert write_csv([first, later], BERLIN).decode() == (
         "\ufeffname,time,outcome,side,tags,settled\r\n"
         '"Zoë, B",2026-03-14T15:30:00+01:00,yes,them,a b,2026-03-14T15:31:00+01:00\r\n'
         "'=1+1,2026-07-01T09:00:00+02:00,waiting,me,,\r\n"
@@ -64,7 +65,7 @@ def test_the_csv_as_written():
 @given(st.lists(records(), min_size=1, max_size=5), zones, zones)
 def test_csv_comes_back_unchanged_and_holds_no_formula(history, written_in, read_in):
     content = write_csv(history, written_in)
-    assert entries(content, zone=read_in) == sorted(history, key=lambda entry: entry.time)
+    assert entries(content, zone=read_in) == history
     cells = [cell for row in csv.reader(io.StringIO(content.decode())) for cell in row]
     assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
 
@@ -139,9 +140,9 @@ def test_a_large_export_is_zipped_and_read_back(monkeypatch):
     history = [EntryRecord("Sam", NOW, "yes")] * 100
     for content in (write_csv(history, BERLIN), write_json([BookRecord(entries=history)])):
         monkeypatch.setattr(export, "MAX_DOWNLOAD", len(content))
-        assert export.to_attachment("export", content).content == content
+        assert export.to_attachment("export", iter([content]))[0].content == content
         monkeypatch.setattr(export, "MAX_DOWNLOAD", len(content) - 1)
-        packed = export.to_attachment("export", content)
+        packed = export.to_attachment("export", iter([content]))[0]
         assert packed.name == "export.zip"
         assert len(packed.content) < len(content)
         assert entries(packed.content) == history
@@ -151,4 +152,4 @@ def test_an_export_that_no_zip_can_fit_points_to_the_command_line(monkeypatch):
     monkeypatch.setattr(export, "MAX_DOWNLOAD", 100)
     monkeypatch.setattr(export, "MAX_UPLOAD", 250)
     with pytest.raises(UserError, match="heardback export"):
-        export.to_attachment("export", random.Random(1).randbytes(300))
+        export.to_attachment("export", iter([random.Random(1).randbytes(300)]))
