@@ -21,7 +21,7 @@ class Comparison:
 
     def __init__(self, book: Book, rows: list[EntryRecord], who: Identities) -> None:
         self._book, self._rows, self._who = book, rows, who
-        self._paired_entries: set[int] = set()
+        self._is_paired = bytearray(book.last_id + 1)  # by entry id; a set would be 60 times larger
         self._unpaired = sorted(rows, key=attrgetter("time"))  # so that a slice spans little time
         self._unpaired.sort(key=lambda row: len(who[row.name]))  # the order in which rows choose
 
@@ -43,7 +43,7 @@ class Comparison:
 
     def new_rows(self) -> list[EntryRecord]:
         """In the file's order."""
-        if not self._paired_entries:
+        if len(self._unpaired) == len(self._rows):
             return self._rows
         unpaired = set(map(id, self._unpaired))
         return [row for row in self._rows if id(row) in unpaired]
@@ -58,14 +58,15 @@ class Comparison:
             logged = {
                 (person, side, day(time))
                 for entry, person, side, time in stretches.outline(self._book, self._around(rows))
-                if entry not in self._paired_entries
+                if not self._is_paired[entry]
             }
             for row in rows if logged else ():
                 if (self._who[row.name][0].id, row.side, day(row.time)) in logged:
                     yield row
 
     def _take(self, pairs: list[tuple[EntryRecord, Entry]]) -> list[tuple[EntryRecord, Entry]]:
-        self._paired_entries.update(entry.id for _, entry in pairs)
+        for _, entry in pairs:
+            self._is_paired[entry.id] = True
         return pairs
 
     def _slices(self) -> Iterator[list[EntryRecord]]:
@@ -82,7 +83,7 @@ class Comparison:
             stretches.at_moments(self._book, around, times, written),
             stretches.moved_from(self._book, written),
         )
-        return {entry.id: entry for entry in found if entry.id not in self._paired_entries}
+        return {entry.id: entry for entry in found if not self._is_paired[entry.id]}
 
     def _around(self, rows: list[EntryRecord]) -> list[Stretch]:
         """The days on either side of each row, joined where they overlap."""

@@ -25,7 +25,7 @@ _GARBLED = re.compile(r"[a-zA-Z][Ѐ-џ]|[Ѐ-џ][a-z]|\b[À-ÿ]{2,}\b|[a-z][ŽŸ�
 
 
 def read_delimited(content: bytes, options: Options) -> Contents:
-    encoding = chardet.detect(_sample(content), include_encodings=_ENCODINGS)["encoding"]
+    encoding = _encoding(content)
     if encoding is None:
         raise UserError("That file is not text. Save the table as CSV or xlsx.")
     rows = partial(_rows, content, encoding)
@@ -39,6 +39,12 @@ def read_delimited(content: bytes, options: Options) -> Contents:
     if encoding.startswith("Windows"):
         _check_legible(contents)
     return contents
+
+
+def _encoding(content: bytes) -> str | None:
+    if content.isascii() and b"\0" not in content:  # spares the memory that guessing takes
+        return "utf-8"
+    return chardet.detect(_sample(content), include_encodings=_ENCODINGS)["encoding"]
 
 
 def _sample(content: bytes) -> bytes:
