@@ -16,6 +16,7 @@ from benchmarks.bots import BOTS, PRODUCT, Plan
 from benchmarks.measures import (
     commands,
     crowds,
+    erasure,
     fairness,
     imports,
     latency,
@@ -30,6 +31,7 @@ MEASURES = WITH_PEERS | {
     "scale": scale,
     "fairness": fairness,
     "crowds": crowds,
+    "erasure": erasure,
     "import": imports,
     "commands": commands,
 }

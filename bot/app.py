@@ -25,7 +25,7 @@ from bot.core.messages import (
     Text,
 )
 from bot.core.registry import ACTIONS, COMMANDS
-from bot.core.text import html
+from bot.core.text import addressed, html
 from bot.core.turn import Host, Job, Turn
 from bot.errors import NoticeError, UserError
 from bot.features import checkins, guide, imports, undo
@@ -83,7 +83,7 @@ class App:
                 turn = self.turn(connection, incoming)
                 result = self._route(turn, again)
                 if isinstance(result, Reply):
-                    seals.seal(turn.book, result, turn.time)
+                    seals.seal(turn.book, _addressed(turn, result), turn.time)
                 return result
         except Exception as error:
             if is_fault(error):
@@ -101,11 +101,11 @@ class App:
                 try:
                     reply = job.work(turn, *job.args, *fetched)
                 except UserError as error:
-                    return refusals.mistake(error.problem, error.example)
+                    reply = refusals.mistake(error.problem, error.example)
                 if reply.buttons:
                     with connection.transaction():
                         seals.seal(self.turn(connection, incoming).book, reply, turn.time)
-                return reply
+                return _addressed(turn, reply)
         except StorageError as error:
             log.warning("%s", error)
         except Exception:
@@ -185,6 +185,12 @@ class App:
         reply = refusals.mistake("I only follow commands; /help lists them.", "/replied sam yes")
         reply.apart = True
         return reply
+
+
+def _addressed(turn: Turn, reply: Reply) -> Reply:
+    if not turn.incoming.private:
+        reply.text = addressed(reply.text, turn.host.bot_name)
+    return reply
 
 
 def _refusal(turn: Turn, admitted: bool) -> Reply | None:

@@ -4,7 +4,6 @@ Each query names its index, so that its cost cannot drift with the planner's sta
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import starmap
 from typing import NamedTuple
 
@@ -228,7 +227,3 @@ def first_overdue_since(book: Book, person: Person, time: int) -> Entry | None:
     return book.first(Entry, clauses, person.id, time, via=live_by("outcomes_by_person"))
 
 
-def between(book: Book, start: int = 0, end: int = END_OF_TIME) -> Iterator[Entry]:
-    """In the order they were logged."""
-    clauses = "AND time BETWEEN ? AND ? ORDER BY id"
-    return book.stream(Entry, clauses, start, end, via="live_entries")

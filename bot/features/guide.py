@@ -43,31 +43,27 @@ def example(_: Turn) -> Reply:
 )
 def help_command(turn: Turn, typed: str) -> Reply:
     private = turn.incoming.private
-    # With privacy mode on, a group's command is only sure to arrive with the bot's name on it.
-    suffix = "" if private else f"@{turn.host.bot_name}"
     if len(typed.split()) > 1:
         raise UserError("I explain one command at a time.")
     if typed:
         name = typed.split()[0].lstrip("/").partition("@")[0].rstrip(".").lower()
         if name not in COMMANDS:
             raise unknown(name)
-        return _examples(COMMANDS[name], suffix)
+        return _examples(COMMANDS[name])
     parts: list[str] = []
     for topic, commands in by_topic().items():
         parts.append(html("<b>{}</b>", topic))
         parts += [
-            f"/{each.name}{suffix} – {each.summary}"
-            for each in commands
-            if each.works(private=private)
+            f"/{each.name} – {each.summary}" for each in commands if each.works(private=private)
         ]
         parts.append("")
-    return Reply(lines(*parts, html("For examples: {}", code(f"/help{suffix} replied"))))
+    return Reply(lines(*parts, html("For examples: {}", code("/help replied"))))
 
 
-def _examples(chosen: Command, suffix: str) -> Reply:
+def _examples(chosen: Command) -> Reply:
     bare = f"/{chosen.name}"
-    examples = [each.replace(bare, bare + suffix, 1) for each in chosen.examples if each != bare]
-    usage = html("<b>{}</b>", f"{bare}{suffix} {chosen.arguments}".strip())
+    examples = [each for each in chosen.examples if each != bare]
+    usage = code(f"{bare} {chosen.arguments}".strip())  # a tap would send the bare command
     gap = "" if examples else None
     return Reply(lines(usage, chosen.summary, gap, *map(code, examples)))
 

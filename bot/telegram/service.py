@@ -95,9 +95,10 @@ async def _reach_telegram(bot: Bot, stop: asyncio.Event, pulse: Pulse) -> bool:
         return False
     try:
         asking.result()
-    except (BadRequest, Forbidden):
+    except (BadRequest, Forbidden) as error:
         raise SetupError(
-            "That is no Bot API server. Check TELEGRAM_API_URL and any proxy."
+            f"The Bot API refused us ({client.describe(error)}). "
+            "Check TELEGRAM_API_URL and any proxy."
         ) from None
     return True
 
@@ -166,7 +167,7 @@ async def _receive(intake: Intake, polls: Streak, config: Config, limits: Limits
 
 
 async def keep_house(database: Database, seconds: float, *often: Chore) -> None:
-    """One chore at a time, so that at most one is ever ahead of a user's command."""
+    """Tidying has a loop of its own, since a long sweep must not hold up check-ins."""
     next_expiry = 0.0
 
     async def tidy() -> None:
@@ -177,11 +178,14 @@ async def keep_house(database: Database, seconds: float, *often: Chore) -> None:
             await maintenance.expire(database, now)
             next_expiry = time.monotonic() + EXPIRY_SECONDS
 
-    while True:
-        for chore in (*often, tidy):
-            with suppress(StorageBusyError), contained("A chore"):  # the pump reports the former
-                await chore()
-        await asyncio.sleep(seconds)
+    async def repeat(*chores: Chore) -> None:
+        while True:
+            for chore in chores:
+                with suppress(StorageBusyError), contained("A chore"):  # the pump reports the first
+                    await chore()
+            await asyncio.sleep(seconds)
+
+    await asyncio.gather(repeat(*often), repeat(tidy))
 
 
 async def publish_menus(bot: Bot) -> None:

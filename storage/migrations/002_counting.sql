@@ -84,3 +84,21 @@ CREATE TABLE revisions (
 ) WITHOUT ROWID;
 
 CREATE INDEX revisions_by_batch ON revisions (book, batch, applied);
+
+-- `needs_scrub` asks for a rewrite of the file soon. This asks for one within the hour.
+ALTER TABLE meta ADD COLUMN wants_scrub BOOLEAN NOT NULL DEFAULT 0;
+-- Counts both, so that a rewrite can tell if another was asked for while it ran.
+ALTER TABLE meta ADD COLUMN scrubs_asked INTEGER NOT NULL DEFAULT 0;
+
+-- People who have lost their name, and whose entries are still being deleted.
+CREATE TABLE forgotten (
+    book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
+    person INTEGER NOT NULL,
+    PRIMARY KEY (book, person)
+) WITHOUT ROWID;
+
+ALTER TABLE inbox ADD COLUMN starts INTEGER NOT NULL DEFAULT 0;  -- how often its job has been begun
+ALTER TABLE books ADD COLUMN looked INTEGER NOT NULL DEFAULT 0;  -- for a check-in, and found none
+
+-- The few entries now dated over three days from what their file said, so that it finds them again.
+CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) > 259200;

@@ -153,3 +153,10 @@ def test_the_menus_are_short_and_valid(private):
     rules.check_commands([{"command": each.name, "description": each.summary} for each in menu])
     assert 6 <= len(menu) <= 10
     assert all(each.works(private=private) for each in menu)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("typed", ["", "sam", "- 5% #"])
+async def test_in_a_group_every_command_shown_carries_the_bots_name(ann, name, typed):
+    card = await ann.within().say(f"/{name} {typed}")
+    assert not re.search(rf"(?<!\S)/({'|'.join(COMMANDS)})\b(?!@heardback_bot)", card.text)

@@ -28,7 +28,7 @@ async def test_it_is_closed_by_default_and_runs_once(bot, ann):
 
 
 async def test_health_follows_polling(telegram, bot, ann):
-    bot.run_with(poll_seconds=1, answer_seconds=1.5)
+    bot.run_with(poll_seconds=1, answer_seconds=1.5, failing_seconds=1)
     await bot.start()
     await bot.healthy()
     stall = telegram.fail("getUpdates", faults.STALL)
