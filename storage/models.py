@@ -5,11 +5,13 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 Outcome = Literal["yes", "no", "waiting", "skipped"]
+News = Literal["good", "bad"]
 Side = Literal["them", "me"]
 DateOrder = Literal["dmy", "mdy"]
 
 MAX_PEOPLE = 10_000
 MAX_ENTRIES = 1_000_000
+MAX_NOTE = 200
 MAX_WAIT_HOURS = 365 * 24
 DEFAULT_WAIT_HOURS = 48
 
@@ -64,6 +66,8 @@ class Entry(Row):
     imported_as: Outcome | None = None
     follow_ups: list[int] = []
     zone: str | None = None  # the time zone that its date was typed in
+    news: News | None = None  # what a reply said; it counts only on a yes
+    note: str = ""
 
 
 class Batch(Row):
@@ -121,10 +125,14 @@ class Tally(Struct):
     waiting: int = 0
     skipped: int = 0
     overdue: int = 0
+    good: int = 0  # these two are part of `yes`
+    bad: int = 0
 
     def add(self, state: str, count: int = 1) -> None:
         name = state.removeprefix("early ")
         setattr(self, name, getattr(self, name) + count)
+        if name in ("good", "bad"):
+            self.yes += count
 
     @property
     def tries(self) -> int:

@@ -2,6 +2,8 @@ ALTER TABLE books ADD COLUMN ignored INTEGER NOT NULL DEFAULT 0;  -- check-ins, 
 
 ALTER TABLE entries ADD COLUMN follow_ups JSON TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE entries ADD COLUMN zone TEXT;  -- the time zone that its date was typed in
+ALTER TABLE entries ADD COLUMN news TEXT CHECK (news = 'good' OR news = 'bad');
+ALTER TABLE entries ADD COLUMN note TEXT NOT NULL DEFAULT '';
 
 -- Version 1 did not note which dates were typed. Those are on a whole minute.
 UPDATE entries SET zone = (SELECT timezone FROM settings WHERE settings.book = entries.book)
@@ -33,8 +35,8 @@ END;
 -- The one definition of how an entry counts. An early outcome came before the wait was over.
 ALTER TABLE entries ADD COLUMN state TEXT AS (CASE
     WHEN outcome = 'waiting' AND ended THEN 'overdue'
-    WHEN sent AND due AND NOT ended AND (outcome = 'yes' OR outcome = 'no') THEN 'early ' || outcome
-    ELSE outcome
+    WHEN outcome = 'waiting' OR outcome = 'skipped' THEN outcome
+    ELSE iif(sent AND due AND NOT ended, 'early ', '') || iif(outcome = 'no', 'no', coalesce(news, 'yes'))
 END);
 
 -- When it began to count, if it does. A silence is known by the end of its wait at the latest.
