@@ -106,6 +106,8 @@ def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:
             row.imported_as or row.outcome,
             list(row.follow_ups),
             row.zone,
+            row.news,
+            row.note,
         )
 
 

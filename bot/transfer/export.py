@@ -31,7 +31,7 @@ from storage.models import Entry, Person, Sign, SignOutcome
 
 S = TypeVar("S", bound=Struct)
 
-HEADER = ("name", "time", "outcome", "side", "tags", "settled")
+HEADER = ("name", "time", "outcome", "side", "tags", "settled", "news", "note")
 ROWS_AT_A_TIME = 1000
 
 
@@ -83,6 +83,8 @@ def _entry_records(book: Book, entries: Iterable[Entry]) -> Iterator[EntryRecord
             None if entry.imported_as == entry.outcome else entry.imported_as,
             tuple(entry.follow_ups),
             entry.zone,
+            entry.news,
+            entry.note,
         )
         for entry in entries
     )
@@ -102,11 +104,13 @@ def write_csv(entries: Iterable[EntryRecord], zone: tzinfo) -> Iterator[bytes]:
         text = io.StringIO()
         plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
         for entry in some:
-            name, tags = name_cell(entry.name), tags_cell(entry.tags)
+            name, tags, note = name_cell(entry.name), tags_cell(entry.tags), guard(entry.note)
             settled = iso(entry.settled) if entry.settled and entry.settled > entry.time else ""
             # Many spreadsheets split at semicolons too, which sets free the formula in a;=1+1.
-            writer = quoting if ";" in name or ";" in tags else plain
-            writer.writerow((name, iso(entry.time), entry.outcome, entry.side, tags, settled))
+            writer = quoting if ";" in name + tags + note else plain
+            writer.writerow(
+                (name, iso(entry.time), entry.outcome, entry.side, tags, settled, entry.news, note)
+            )
         yield text.getvalue().encode()
 
 

@@ -109,7 +109,8 @@ def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
     if differs and entry.outcome == "waiting":
         result = {"outcome": row.outcome, "imported_as": row.outcome, "settled": row.settled}
         guess = {"guess": row.guess} if entry.guess is None else {}
-        plan.changes.append((entry, {**result, **guess}))
+        note = {"note": row.note} if row.note and not entry.note else {}
+        plan.changes.append((entry, {**result, "news": row.news, **guess, **note}))
         plan.summary.settles += 1
     else:
         plan.summary.known += 1

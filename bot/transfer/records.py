@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta, Struct, field
 
 from bot.errors import UserError
-from storage.models import MAX_WAIT_HOURS, DateOrder, Outcome, Side
+from storage.models import MAX_NOTE, MAX_WAIT_HOURS, DateOrder, News, Outcome, Side
 
 VERSION = 1
 
@@ -38,6 +38,8 @@ class EntryRecord(Struct, omit_defaults=True, gc=False):
     imported_as: Outcome | None = None  # its outcome in that file, if it has changed since
     follow_ups: Annotated[tuple[Time, ...], Meta(max_length=100)] = ()
     zone: str | None = None  # the time zone that its date was typed in
+    news: News | None = None  # what a reply said; it counts only on a yes
+    note: Annotated[str, Meta(max_length=MAX_NOTE)] = ""
 
 
 class PersonRecord(Struct, omit_defaults=True):

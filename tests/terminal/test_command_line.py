@@ -65,9 +65,9 @@ def test_import_asks_for_the_date_order_and_export_gives_the_rows_back(heardback
     assert "--date-order dmy" in heardback.refuses("import", "t.csv")
     assert "Imported 2 entries" in heardback.says("import", "t.csv", "--date-order", "DMY")
     assert heardback.says("export").splitlines() == [
-        "\ufeffname,time,outcome,side,tags,settled",
-        "Bríd,2025-04-03T12:00:00+00:00,yes,them,,",
-        "Bríd,2025-04-05T12:00:00+00:00,no,them,,",
+        "\ufeffname,time,outcome,side,tags,settled,news,note",
+        "Bríd,2025-04-03T12:00:00+00:00,yes,them,,,,",
+        "Bríd,2025-04-05T12:00:00+00:00,no,them,,,,",
     ]
 
 

@@ -12,7 +12,7 @@ from bot.parsing.names import clean_name, clean_tag, clean_tags, name_key, print
 from bot.transfer.formats.cells import check_moment
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import VERSION, Archive, BookRecord, Contents, Options
-from storage.models import MAX_ENTRIES
+from storage.models import MAX_ENTRIES, MAX_NOTE
 
 _MAX_BOOKS = 1000
 _MAX_OBJECTS = 3 * MAX_ENTRIES
@@ -70,6 +70,7 @@ def _clean_entries(book: BookRecord, now: int) -> None:
     for number, entry in enumerate(book.entries, start=1):
         try:
             entry.name, entry.tags = name_of(entry.name), tags_of(entry.tags)
+            entry.note = printable(entry.note)[:MAX_NOTE]  # normalising can lengthen it
             check_moment(entry.time, now, "Its time")
             if entry.settled is not None:
                 check_moment(entry.settled, now, "The time it was settled")

@@ -11,12 +11,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.errors import UserError, quoted
-from bot.parsing.names import clean_name, name_key
+from bot.parsing.names import clean_name, name_key, printable
 from bot.parsing.words import parse_answer
 from bot.transfer.formats.cells import DAY, Dates, is_bare_day, split_tags, unguard
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import BookRecord, Contents, DateOrderNeeded, EntryRecord, Options
-from storage.models import MAX_ENTRIES, Outcome, Side
+from storage.models import MAX_ENTRIES, MAX_NOTE, News, Outcome, Side
 
 Cells = list[str]  # one row of a table
 
@@ -28,7 +28,7 @@ _REQUIRED = ("name", "time", "outcome")
 _WIDEST = 16_384  # a spreadsheet's last column
 
 _MAX_ROWS = 3 * MAX_ENTRIES  # empty ones included
-_COLUMNS = ("name", "time", "clock", "outcome", "side", "tags", "settled")
+_COLUMNS = ("name", "time", "clock", "outcome", "side", "tags", "news", "note", "settled")
 
 # Where a table has two headings for one column, the earlier one here wins.
 _HEADINGS = {
@@ -42,6 +42,8 @@ _HEADINGS = {
     "side": "side",
     "tags": "tags, tag, labels, label",
     "settled": "settled, settled at, settled on, replied at, replied on, reply date, date replied",
+    "news": "news",
+    "note": "note, notes",
 }
 _MEANINGS = {
     heading.replace(" ", ""): (column, rank)
@@ -58,8 +60,10 @@ _OUTCOMES: dict[str, Outcome] = {
     **dict.fromkeys(("waiting", "pending"), "waiting"),
     **dict.fromkeys(("skipped", "skip"), "skipped"),
 }
+_NOTES_CUT = f"Long notes are cut to {MAX_NOTE} characters."
 _BIT = re.compile(r"([01])(?:[.,]0+)?(?:e\+0+)?")  # in whichever number format
 _SIDES: dict[str, Side] = {"": "them", "them": "them", "me": "me"}
+_NEWS: dict[str, News] = {"good": "good", "good news": "good", "bad": "bad", "bad news": "bad"}
 _remembered = lru_cache(2**15)  # most cells repeat, so each distinct one is read once
 
 
@@ -163,17 +167,19 @@ class Table:
     def _add_rows(self, rows: RowSource, header: Header, dates: Dates) -> None:
         name_of, outcome_of = _remembered(self._name), _remembered(_outcome)
         side_of, tags_of = _remembered(_side), _remembered(split_tags)
-        moment_of = _remembered(dates.read)
+        moment_of, note_of = _remembered(dates.read), _remembered(self._note)
         entries, idle = self._entries, []
         heading = _picker(header)([*header.cells, ""])
         for number, cells in _body(rows, header):
-            name, time, clock, outcome, side, tags, settled = cells
+            name, time, clock, outcome, side, tags, news, note, settled = cells
             try:
                 moment, written = moment_of(f"{time} {clock}" if clock else time)
                 entry = EntryRecord(
                     name_of(name), moment, outcome_of(outcome), side_of(side), tags_of(tags)
                 )
-                entry.written = written
+                entry.written, entry.note = written, note_of(note)
+                if news and not news.isspace():
+                    entry.news = _news(news)
                 if settled and not settled.isspace():
                     _settle(entry, *moment_of(settled))
             except (DateOrderNeeded, RowError):
@@ -195,6 +201,12 @@ class Table:
         self._people.add(name_key(name))
         check_people(len(self._people))
         return name
+
+    def _note(self, cell: str) -> str:
+        note = unguard(printable(cell))
+        if len(note) > MAX_NOTE and _NOTES_CUT not in self.notes:
+            self.notes.append(_NOTES_CUT)
+        return note[:MAX_NOTE].rstrip()
 
 
 def _picker(header: Header) -> Callable[[Cells], tuple[str, ...]]:
@@ -242,6 +254,12 @@ def _side(cell: str) -> Side:
     if side := _SIDES.get(name_key(cell)):
         return side
     raise UserError(f"{quoted(cell.strip())} is not a side. Use them or me.")
+
+
+def _news(cell: str) -> News:
+    if news := _NEWS.get(name_key(cell)):
+        return news
+    raise UserError(f"{quoted(cell.strip())} is not news. Use good or bad, or leave it empty.")
 
 
 def _settle(entry: EntryRecord, moment: int, written: int | None) -> None:

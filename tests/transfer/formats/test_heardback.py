@@ -55,9 +55,9 @@ def test_the_csv_as_written():
     first = EntryRecord("Zoë, B", at("2026-03-14 15:30"), "yes", tags=("a", "b"))
     first.settled = first.time + 60
     assert write_csv([first, later], BERLIN).decode() == (
-        "\ufeffname,time,outcome,side,tags,settled\r\n"
-        '"Zoë, B",2026-03-14T15:30:00+01:00,yes,them,a b,2026-03-14T15:31:00+01:00\r\n'
-        "'=1+1,2026-07-01T09:00:00+02:00,waiting,me,,\r\n"
+        "\ufeffname,time,outcome,side,tags,settled,news,note\r\n"
+        '"Zoë, B",2026-03-14T15:30:00+01:00,yes,them,a b,2026-03-14T15:31:00+01:00,,\r\n'
+        "'=1+1,2026-07-01T09:00:00+02:00,waiting,me,,,,\r\n"
     )
 
 
