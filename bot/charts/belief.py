@@ -1,4 +1,4 @@
-"""One person's reply rate: what to believe now, above how the estimates got there."""
+"""One person's reply rate: what to believe now, the latest outcomes, and the way here."""
 
 from collections.abc import Sequence
 from datetime import datetime, tzinfo
@@ -13,6 +13,7 @@ from bot.stats.rate import Belief
 
 MOST_STEPS = 200  # a longer history is sampled evenly
 MOST_MARKERS = 25
+STRIP_LENGTH = 30  # any more would be too small to count on a phone
 
 
 @style.styled
@@ -26,13 +27,19 @@ def draw(
     """Outcomes come oldest first, each with its Unix time."""
     history = _history(outcomes, outlook)
     now = history[-1]
-    page = Page(5.2 if now.tries else 2.8, f"Reply rate: {now.hits:,} of {now.tries:,}")
+    page = Page(6.35 if now.tries else 2.8, f"Reply rate: {now.hits:,} of {now.tries:,}")
     curve = page.axes(0.95, 1.3)
     _draw_belief(curve, now, guess)
     page.legend(0.43, curve, columns=2)
     if now.tries:
-        page.heading(2.95, "Over time, attempt by attempt")
-        past = page.axes(3.28, 1.4)
+        latest = outcomes[-STRIP_LENGTH:]
+        which = "Each outcome" if len(latest) == now.tries else f"The latest {len(latest)}"
+        page.heading(2.95, f"{which}, oldest first")
+        page.note(3.2, "Replies are above the line, and silences below.")
+        strip = page.axes(3.5, 0.36, left=page.MARGIN, right=page.MARGIN)
+        _draw_strip(strip, latest)
+        page.heading(4.1, "The estimates over time")
+        past = page.axes(4.43, 1.4)
         _draw_history(past, history)
         _date_ticks(past, times, zone)
     return page.png()
@@ -71,6 +78,21 @@ def _draw_belief(axes: Axes, belief: Belief, guess: float | None) -> None:
     axes.set(xlim=(-0.02, 1.02), ylim=(0, 1.1), yticks=[], xlabel="Their true rate")
     axes.set_ylabel("How plausible")
     style.percent_ticks(axes.xaxis)
+
+
+def _draw_strip(axes: Axes, outcomes: Sequence[bool]) -> None:
+    """Replies lie above a line and silences below it, so that a run shows as a row."""
+    slots = max(len(outcomes), STRIP_LENGTH // 2)  # a few outcomes stay close together
+    size = min(10, 7 * STRIP_LENGTH / slots)
+    for replied, marker, colour in (
+        (True, "o", style.GREEN),
+        (False, "X", style.INK),
+    ):
+        places = [place for place, outcome in enumerate(outcomes) if outcome == replied]
+        axes.plot(places, [replied] * len(places), marker, color=colour, ms=size, mew=0)
+    axes.hlines(0.5, -0.5, len(outcomes) - 0.5, color=style.FAINT, linewidth=1)
+    axes.set(xlim=(-0.5, slots - 0.5), ylim=(-0.5, 1.5))
+    axes.set_axis_off()
 
 
 def _draw_history(axes: Axes, history: Sequence[Belief]) -> None:

@@ -15,6 +15,7 @@ WIDTH = 4  # inches: shrunk to a phone's width, 10-point text is still about 10 
 # Okabe and Ito's colours stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, PINK = "#0072b2", "#d55e00", "#009e73", "#cc79a7"
 INK, GREY, FAINT, PALE_BLUE = "#1a1a1a", "#5c5c5c", "#dddddd", "#cce3f0"
+PALE_GREY = "#8a8a8a"
 
 # An estimate has the same colour, marker and dashes on every chart.
 FREQUENTIST: dict[str, Any] = {"color": ORANGE, "marker": "s", "linestyle": "--"}

@@ -92,7 +92,7 @@ def _draw_crowd(_: Turn, prior: float, chances: Evidence, happened: bool) -> Rep
     from bot.charts.crowd import draw
 
     after = posterior(prior, [chances if happened else chances.absent()])
-    caption = f"The same sum as a crowd: {percent(prior)} before, {percent(after)} after."
+    caption = f"Every case as a dot. The chance goes from {percent(prior)} to {percent(after)}."
     return _picture("sign", draw(prior, chances, happened), caption)
 
 
@@ -139,5 +139,5 @@ def _draw_accuracy(turn: Turn) -> Reply:
         for name, chances in contest.chances.items()
         if contest.outcomes
     }
-    caption = "What each said, against how often a reply came. On the diagonal, they came true."
+    caption = "The chances that each gave, against how often a reply then came."
     return _picture("accuracy", draw(bands), caption)

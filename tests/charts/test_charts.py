@@ -68,6 +68,16 @@ def test_belief_dates_are_local(read):
     assert "1\n21 May 2026" in read(belief, [True], [MAY_20], 0.5, ZoneInfo("Asia/Tokyo"), None)
 
 
+@pytest.mark.parametrize(("count", "drawn"), [(3, 3), (30, 30), (3000, 30)])
+def test_the_strip_ends_with_the_latest_run(monkeypatch, count, drawn):
+    pages = []
+    monkeypatch.setattr(Page, "png", lambda page: pages.append(page))
+    belief.draw([True] * (count - 2) + [False] * 2, range(MAY_20, MAY_20 + count), 0.5, UTC, None)
+    replies, silences = pages[0].figure.axes[1].lines
+    assert list(replies.get_xdata()) == list(range(drawn - 2))
+    assert list(silences.get_xdata()) == [drawn - 2, drawn - 1]
+
+
 @pytest.mark.parametrize(
     ("heads", "tosses", "expected"),
     [
@@ -128,6 +138,11 @@ def test_markov_states_stay_text(read, states, expected):
 @pytest.mark.parametrize("bands", [[], [Bin(0, 1, 1), Bin(1, 0, 100_000)]])
 def test_calibration(read, bands):
     assert set(calibration.LOOKS) <= read(calibration, dict.fromkeys(calibration.LOOKS, bands))
+
+
+def test_calibration_gives_each_band_in_words(read):
+    words = read(calibration, {"Bayesian": [Bin(0.25, 0.5, 4), Bin(0.995, 0.999, 2000)]})
+    assert {"Said 25%", "came 50%", "Pale: fewer than 10 outcomes, too few to judge."} <= words
 
 
 def test_nothing_keeps_a_finished_chart_alive(monkeypatch):
