@@ -225,5 +225,3 @@ def latest_counted(book: Book, limit: int) -> list[Counted]:
 def first_overdue_since(book: Book, person: Person, time: int) -> Entry | None:
     clauses = f"AND person = ? AND {_COUNTED} AND known >= ? AND state = 'overdue' ORDER BY known"
     return book.first(Entry, clauses, person.id, time, via=live_by("outcomes_by_person"))
-
-

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bot.core import text
-from bot.core.text import lines, of
+from bot.core.text import html, lines, of
 from bot.core.turn import Turn
 from bot.errors import NoticeError, UserError
 from bot.parsing.names import name_key
-from bot.percent import exact_percent, percent
+from bot.percent import exact_percent, percent, round_half_up
 from bot.stats.bayes import Evidence, headcount, posterior
 from storage import invites
 from storage.models import Person, Sign
@@ -72,6 +72,24 @@ def base_rate(turn: Turn, person: Person | None = None) -> float:
         return person.base_rate
     own = turn.book.settings.base_rate
     return BASE_RATE if own is None else own
+
+
+def in_words(seen: Seen, after: float) -> Markup:
+    """The answer, for someone who reads no further."""
+    if not seen.happened:
+        return html("<b>Without it, {} people are interested</b>", _share(after))
+    kind = "invites" if seen.sign.name == BUILT_IN else "signs"
+    return html("<b>{} such {} mean interest</b>", _share(after).capitalize(), kind)
+
+
+def _share(chance: float) -> str:
+    """The nearest fraction that people say aloud."""
+    rarer = min(chance, 1 - chance)
+    if rarer < 0.001:
+        return ("almost " if rarer else "") + ("no" if chance < 0.5 else "all")
+    wholes = (round_half_up(1 / rarer),) if rarer < 0.18 else (2, 3, 4, 5, 10)
+    whole = min(wholes, key=lambda n: round(abs(round_half_up(chance * n) / n - chance), 9))
+    return f"about {round_half_up(chance * whole)} in {whole:,}"
 
 
 def before_and_after(base_rate: float, after: float) -> str:

@@ -105,9 +105,12 @@ def _card(person: Person, kept: list[Seen], base_rate: float, page: int) -> Repl
     more = len(kept) > (page + 1) * SIGNS_PER_PAGE
 
     def row(each: Seen) -> Markup:
-        return html("· {} ({} against {})", shown(each.name), *map(exact_percent, each.evidence))
+        return html(
+            "· {}: {} if keen, {} if not", shown(each.name), *map(exact_percent, each.evidence)
+        )
 
     body = lines(
+        signs.in_words(kept[0], after) if len(kept) == 1 and after is not None else None,
         html("{}: {}", title(person.name), text.counted(len(kept), "sign")),
         *map(row, listed),
         signs.IMPOSSIBLE if after is None else _verdict(kept, base_rate, after),
@@ -125,13 +128,13 @@ def _card(person: Person, kept: list[Seen], base_rate: float, page: int) -> Repl
 def _verdict(kept: list[Seen], base_rate: float, after: float) -> Markup:
     result = lines(signs.before_and_after(base_rate, after), line({"○": base_rate, "●": after}))
     if len(kept) < 2:
-        count = f"That is {signs.so_many(base_rate, kept[0].evidence)}. " if kept else ""
-        return lines(result, f"{count}The chances are assumptions, and a sign counts once.")
+        count = f"That is {signs.so_many(base_rate, kept[0].evidence)} cases. " if kept else ""
+        return lines(result, f"{count}It rests on guesses, and a repeated sign counts once.")
     strongest = max(kept, key=lambda each: each.evidence.strength)
     alone = percent(posterior(base_rate, [strongest.evidence]))
     return lines(
         result,
-        "This assumes the signs are independent, which they seldom are.",
+        "This counts each sign as fresh evidence, though they often overlap.",
         html("The strongest alone, {}: {}", shown(strongest.name), alone),
     )
 

@@ -2,15 +2,16 @@
 
 import re
 
-from bot.core import buttons, picker, refusals, signs, text
+from bot.core import buttons, picker, signs, text
 from bot.core.cards import both, line
+from bot.core.dispatch import Asked
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
 from bot.core.signs import IMPOSSIBLE, Seen, before_and_after, so_many, working
 from bot.core.text import code, html, lines, of, shown, title
 from bot.core.turn import Turn
-from bot.errors import AmbiguousError, UserError, quoted
-from bot.features import chart, interest, undo
+from bot.errors import UserError
+from bot.features import chart, interest, new_sign, undo
 from bot.parsing.chances import split_chances
 from bot.parsing.names import clean_name, name_key, near_miss
 from bot.parsing.words import parse_answer
@@ -43,7 +44,7 @@ def invite_command(turn: Turn, typed: str) -> Reply:
     what, whose, chances = _parts(turn, typed.replace("\n", " "))
     seen = _define(turn, what, *chances) if chances else _seen(turn, what)
     if seen is None:
-        return _outcome(turn, what) or _ask_chances(turn, what, typed)
+        return _outcome(turn, what) or _unknown(turn, what, whose)
     if whose:
         return interest.keep(turn, seen, whose)
     summary = html("the chances for {}", shown(seen.sign.name))
@@ -109,20 +110,23 @@ def _pick(turn: Turn) -> Reply:
     return Reply(body, buttons.grid(choices, 2))
 
 
-def _ask_chances(turn: Turn, what: str, typed: str) -> Reply:
+def _unknown(turn: Turn, what: str, whose: str) -> Reply:
     bare = _without_ending(what)
     name, happened = _name(bare)
-    problem = f"I don't know {quoted(name)} yet, and I won't invent its numbers."
     near = near_miss(name, [sign.name for sign in signs.available(turn)])
     if near == name:
         problem = "A sign takes two chances: if they are interested, and if not."
         raise UserError(problem, f"/invite {name} 70% 40%")
+    if whose.endswith("%") and not picker.is_known(turn, whose):
+        whose = split_chances(whose, 1)[0]  # a lone chance is no part of a name
+    source, denial = f" from {whose}" if whose else "", "" if happened else "not "
+    reply = new_sign.ask(turn, name, denial + name, source)
     if near:
-        meant = near if happened else f"not {near}"
-        raise AmbiguousError(problem, bare, {f"I meant {text.shorten(near, 24)}": meant})
-    turn.prompt(f"invite {typed if bare == what else name}")
-    question = "How often would it happen if they were interested, and how often if not?"
-    return refusals.mistake(f"{problem} {question}", f"/invite {name} 70% 40%")
+        meant = what.replace(bare, denial + near, 1) + source
+        reply.add_buttons(
+            [new_sign.retyped(f"I meant {text.shorten(near, 24)}", Asked.by(turn), meant)]
+        )
+    return reply
 
 
 def _without_ending(what: str) -> str:
@@ -135,7 +139,7 @@ def _without_ending(what: str) -> str:
 
 
 @action("sign")
-def show(turn: Turn, sign_id: int, happened: bool = True, heading: str = "The sign") -> Reply:
+def show(turn: Turn, sign_id: int, happened: bool = True, heading: str | None = None) -> Reply:
     seen = signs.load(turn, sign_id, happened)
     return _card(seen, signs.base_rate(turn), invites.record(turn.book, seen.sign), heading)
 
@@ -170,21 +174,22 @@ def log_outcome(turn: Turn, sign_id: int, interested: bool) -> Reply:
     return undo.offer(turn, html("{}, logged as {}", shown(sign.name), what), reply)
 
 
-def _card(seen: Seen, base_rate: float, record: Tally, heading: str) -> Reply:
+def _card(seen: Seen, base_rate: float, record: Tally, heading: str | None) -> Reply:
     after = posterior(base_rate, [seen.evidence])
-    head = html("{}: {}", heading, title(seen.name))
     change = show_assumptions.button("Assumptions", *seen.args)
     if after is None:
-        return Reply(lines(head, IMPOSSIBLE, _assumes(seen, base_rate)), [[change]])
-    own = Belief(record.yes, record.tries, after) if seen.happened and record.tries else None
-    markers = {"B": own.bayesian, "F": own.frequentist} if own else {}
+        return Reply(lines(heading, title(seen.name), IMPOSSIBLE, _assumes(seen)), [[change]])
+    own = Belief(record.yes, record.tries, after) if seen.happened else Belief(0, 0, after)
+    markers = {"B": own.bayesian, "F": own.frequentist} if own.tries else {}
     body = lines(
-        head,
+        heading,
+        signs.in_words(seen, after),
+        html("{}: {} cases", shown(seen.name), so_many(base_rate, seen.evidence)),
         before_and_after(base_rate, after),
-        _in_cases(seen, base_rate),
         line({"○": base_rate, "●": after} | markers),
-        _assumes(seen, base_rate),
-        _own_record(own) if seen.happened else None,
+        None if heading else _assumes(seen),
+        f"Your own record: {of(own.hits, own.tries)}" if own.tries else None,
+        both(own),
     )
     outcomes = [
         log_outcome.once(label, seen.sign.id, interested)
@@ -198,22 +203,9 @@ def _card(seen: Seen, base_rate: float, record: Tally, heading: str) -> Reply:
     return Reply(body, [outcomes, tools] if seen.happened else [tools])
 
 
-def _in_cases(seen: Seen, base_rate: float) -> str:
-    cases = so_many(base_rate, seen.evidence)
-    if seen.happened:
-        return f"Face value {percent(seen.evidence.if_true)}, but really {cases}"
-    return f"That is {cases} such cases"
-
-
-def _own_record(own: Belief | None) -> str:
-    if own is None:
-        return "Frequentist, from you: no data"
-    return lines(f"Your own record: {of(own.hits, own.tries)}", both(own))
-
-
-def _assumes(seen: Seen, base_rate: float) -> str:
-    chances = map(exact_percent, (base_rate, *seen.chances))
-    return "Assumes a {} base rate, and the\nsign: {} if interested, {} if not".format(*chances)
+def _assumes(seen: Seen) -> str:
+    chances = map(exact_percent, seen.chances)
+    return "Assumes it happens {} of the time\nif they're interested, {} if not".format(*chances)
 
 
 def _why(seen: Seen, base_rate: float, record: Tally) -> Reply:
@@ -221,8 +213,12 @@ def _why(seen: Seen, base_rate: float, record: Tally) -> Reply:
     body = lines(
         html("The sign: {}", title(seen.name)),
         working(base_rate, seen.evidence, f"Interested, and {sign}", f"Not interested, and {sign}"),
-        "\nFace value is the chance of this given interest. You want the reverse, and that depends "
-        "on how common interest is to begin with. On the line, ○ is before and ● is after.",
+        "\nPeople do this with or without interest, so it matters how common interest is to "
+        "begin with. On the line, ○ is before you knew and ● is after.",
+        "\nBayesian is this answer, moved by how your own cases turned out. Frequentist counts "
+        "only those, so it has no data until you log one."
+        if seen.happened
+        else None,
         _own_sum(seen, base_rate, record),
     )
     return Reply(body, [[show.button("Back", *seen.args)]])
@@ -234,7 +230,7 @@ def _own_sum(seen: Seen, base_rate: float, record: Tally) -> str | None:
         return None
     own = Belief(record.yes, record.tries, after)
     return (
-        "\nYour own record starts from two imagined cases at that answer:\n"
+        "\nBayesian (B) adds two imagined cases at that answer to your own:\n"
         f"({record.yes:,} + {2 * after:.3g}) ÷ ({record.tries:,} + 2) ≈ {percent(own.bayesian)}"
     )
 
@@ -254,17 +250,17 @@ def _assumptions(seen: Seen, base_rate: float) -> Reply:
     sign = seen.sign
     body = lines(
         html("Assumptions for {}", title(sign.name)),
-        f"Base rate of interest: {exact_percent(base_rate)}",
-        f"The sign, if interested (yes): {exact_percent(sign.if_interested)}",
-        f"The sign, if not (no): {exact_percent(sign.if_not)}",
+        f"Interest before any sign (the base rate): {exact_percent(base_rate)}",
+        f"It happens if they're keen: {exact_percent(sign.if_interested)}",
+        f"It happens if they're not: {exact_percent(sign.if_not)}",
         "These are guesses, not findings. Tap to change one, or type:",
         text.code("/baserate 10%"),
         text.code(f"/invite {sign.name} 70% 40%"),
     )
     rows = [
         row("Base", "base_rate", base_rate, (0.05, 0.2, 0.5)),
-        row("Yes", "if_interested", sign.if_interested, (0.5, 0.7, 0.9)),
-        row("No", "if_not", sign.if_not, (0.05, 0.2, 0.4)),
+        row("Keen", "if_interested", sign.if_interested, (0.5, 0.7, 0.9)),
+        row("Not", "if_not", sign.if_not, (0.05, 0.2, 0.4)),
         [show.button("Back", *seen.args)],
     ]
     return Reply(body, rows)

@@ -98,6 +98,7 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
         "/baserate sam",
     ]
     messages = [*(f"/{name}" for name in COMMANDS), "/invite netflix from sam", *extras]
+    messages.append("/invite an unknown sign")
     seen = []
     await wander(ann, await ann.say("/sent zed"), 1, seen)
     for message in [*messages, "/odds #jobs", "/rename sam to alice"]:
