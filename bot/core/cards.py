@@ -1,6 +1,6 @@
 """The parts that cards share: the optimism line, both estimates, and the notes under them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from zoneinfo import ZoneInfo
@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from bot.core import text
 from bot.core.text import html, lines, shown
-from bot.counts import Record
+from bot.counts import Forecast, Record
 from bot.parsing.dates import Now
 from bot.percent import exact_percent, percent, percent_range, round_half_up
 from bot.stats.rate import NEUTRAL, Belief
@@ -20,6 +20,7 @@ CELLS = 21
 MEETING = "◆"
 
 CARD_LINES = 8
+LATELY = 10  # outcomes in the strip
 _OUTCOMES = {
     "them": {"yes": "replied", "no": "no reply", "waiting": "waiting", "skipped": "not counted"},
     "me": {
@@ -63,10 +64,36 @@ def likely_range(belief: Belief) -> str:
 @lru_cache(maxsize=1024)  # most cards show one of a few small counts
 def estimates(belief: Belief, guess: float | None = None) -> Markup:
     """The heart of every card: in words, for screen readers, and then on the line."""
+    return lines(both(belief), likely_range(belief), optimism(belief, guess))
+
+
+def optimism(belief: Belief, guess: float | None = None) -> Markup:
+    return line({"F": belief.frequentist, "B": belief.bayesian, "G": guess})
+
+
+def good_news(belief: Belief) -> Markup | None:
+    if not belief.tries:
+        return None
+    return lines(f"Good news {text.of(belief.hits, belief.tries)}", both(belief))
+
+
+def lately(outcomes: Sequence[bool]) -> str | None:
+    """The last few outcomes, oldest first. One alone would only repeat the count."""
+    if len(outcomes) < 2:
+        return None
+    return "Lately " + "".join("✅" if replied else "❌" for replied in outcomes[-LATELY:])
+
+
+def still_waiting(forecast: Forecast, record: Record, now: Now) -> Markup | None:
+    """How long the open attempt has waited, and its chance."""
+    if forecast.attempt is None:
+        return None
+    if forecast.still_coming is None:
+        return lines(f"Nothing yet since {day(forecast.attempt, now)}")
+    age, number = text.span(now.time - forecast.attempt.time), record.tally.waiting
     return lines(
-        both(belief),
-        likely_range(belief),
-        line({"F": belief.frequentist, "B": belief.bayesian, "G": guess}),
+        f"{number:,} waiting, the latest {age}" if number > 1 else f"Waiting {age}",
+        f"Reply by {text.soon(forecast.deadline, now)}: {percent(forecast.still_coming)} chance",
     )
 
 
@@ -88,10 +115,13 @@ def guess_note(guess: float | None) -> str | None:
     return None if guess is None else f"Your guess (G): {percent(guess)}"
 
 
+def room(card: Markup, limit: int = CARD_LINES) -> int:
+    return max(0, limit - card.count("\n") - 1)
+
+
 def fit(card: Markup, *remarks: str | None, limit: int = CARD_LINES) -> Markup:
     """Adds as many of the remarks as there is room for."""
-    room = max(0, limit - card.count("\n") - 1)
-    return lines(card, *[remark for remark in remarks if remark][:room])
+    return lines(card, *[remark for remark in remarks if remark][: room(card, limit)])
 
 
 def day(entry: Entry, now: Now, time: int | None = None) -> str:

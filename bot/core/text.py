@@ -7,6 +7,7 @@ from datetime import datetime
 from markupsafe import Markup, escape
 
 from bot.parsing.dates import Now
+from bot.percent import round_half_up
 
 # Escaping does not stop Telegram linking @name, /word, #tag, domains or numbers. <code> does.
 _LINKABLE = re.compile(r"[@/#$]|\S[.。][^\s.]|[0-9][0-9 -]{5}")
@@ -66,12 +67,22 @@ def shorten(text: str, limit: int) -> str:
 
 
 def of(hits: int, tries: int) -> str:
-    return f"{hits:,} of {tries:,}"
+    return f"{hits:,} of {tries:,}" if tries else "nothing counted yet"
+
+
+def in_words(chance: float) -> str:
+    """A chance as people say it, such as “about 3 in 10”."""
+    if chance < 0.01:
+        return "under 1 in 100"
+    if chance < 0.075:
+        return f"about 1 in {min((15, 20, 30, 50, 100), key=lambda n: abs(1 / n - chance))}"
+    tenths = round_half_up(chance * 10)
+    return f"about {tenths} in 10" if tenths < 10 else "better than 9 in 10"
 
 
 def replied(subject: str, hits: int, tries: int) -> Markup:
     """The heading of a record, such as “Sam: 1 of 3 replied”."""
-    return html("{}: {} replied", subject, of(hits, tries))
+    return html("{}: {}{}", subject, of(hits, tries), " replied" if tries else "")
 
 
 def unconfirmed(count: int) -> str | None:
@@ -113,6 +124,13 @@ def day(time: int, now: Now, *, weekday: bool = True, year: bool = False) -> str
     if year or moment.year != now.today.year:
         date += f" {moment.year}"
     return f"{moment:%a} {date}" if weekday else date
+
+
+def soon(time: int, now: Now) -> str:
+    """A time to come: its weekday and hour, or its date if that could mean another week."""
+    if time - now.time >= 6 * 86400:
+        return day(time, now, weekday=False)
+    return f"{datetime.fromtimestamp(time, now.zone):%a %H:%M}"
 
 
 def wait(hours: int) -> str:

@@ -86,10 +86,10 @@ def _card(everything: Contest, guessed: Contest, *, capped: bool) -> Reply:
         scope = f"your latest {scope}"
     body = lines(
         html("<b>Who predicted best?</b>"),
-        f"Brier scores on {scope}, each predicted from those before it:",
+        f"How far off each was, over {scope}:",
         _scores(everything),
         _guesses(guessed),
-        "\nLower is better: 0 is perfect, and always saying 50% scores 0.250.",
+        "\nThese are Brier scores: 0 is perfect, and always saying 50% scores 0.250.",
     )
     return Reply(body, [[chart.of_accuracy.button("Chart")]])
 

@@ -88,12 +88,14 @@ def _coin_card(tosses: list[bool]) -> Reply:
         html("<b>Heads: {}</b>", of(belief.hits, total)),
         f"The last {TOSSES_SHOWN} tosses:" if first > 1 else None,
         html("<pre>{}</pre>", "\n".join(table)),
-        "Odds is the chance the five-point belief gave that toss. The rest are for heads next:",
+        "Odds is how likely that toss looked beforehand, on the five-point belief. The other "
+        "columns are three estimates of heads next:",
         f"Frequentist {percent(belief.frequentist)}",
         f"Five-point belief {percent(five_point)}",
         f"Continuous belief {percent(belief.bayesian)}",
         line({"F": belief.frequentist, "5": five_point, "C": belief.bayesian}),
-        f"The five rates 0, ¼, ½, ¾ and 1 began equal, and now weigh {weights}.",
+        f"Five-point allows only five coins, with heads 0, ¼, ½, ¾ or all of the time. They began "
+        f"equally likely, and are now {weights}.",
     )
     return Reply(body, [[chart.of_coin.button("Chart", belief.hits, total)]])
 
@@ -110,7 +112,7 @@ def _fair_card(heads: int, tosses: int, bias: float = 1.0, prior: float = 0.5) -
             html("<b>Chance the coin is fair: {}</b>", percent(chance)),
             f"You saw heads in {of(heads, tosses)}. The other coin shows heads "
             f"{exact_percent(bias)} of the time.",
-            "\nPrior × chance of those tosses:",
+            "\nChance beforehand × chance of those tosses:",
             f"Fair: {exact_percent(prior)} × {_short(if_fair)} = {_short(fair_share)}",
             f"Biased: {exact_percent(1 - prior)} × {_short(if_biased)} = {_short(biased_share)}",
             "\nThe fair coin's share:",

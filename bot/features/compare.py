@@ -6,15 +6,16 @@ from markupsafe import Markup
 
 from bot import counts
 from bot.core import text
-from bot.core.cards import both, line, outlook_note
+from bot.core.cards import both, good_news, line, outlook_note
 from bot.core.messages import Reply
 from bot.core.registry import action, command
-from bot.core.text import html, lines, of
+from bot.core.text import html, lines
 from bot.core.turn import Turn
 from bot.counts import Pool
 from bot.errors import UserError
 from bot.features import odds, waiting
 from bot.percent import percent
+from bot.stats.rate import Belief
 from storage import entries
 
 
@@ -45,25 +46,31 @@ def show(turn: Turn, first: str, second: str) -> Reply:
 
 
 def _card(first: Pool, second: Pool) -> Reply:
-    def rows(number: int, pool: Pool) -> Markup:
-        tally = pool.record.tally
-        head = html("{}. {}: {}", number, text.tag(pool.tag), of(tally.yes, tally.tries))
-        return lines(head, both(pool.record.belief), outlook_note(pool.record))
+    pools = (first, second)
+    # With news on either side, both show it: none out of many is worth knowing too.
+    has_news = any(pool.record.has_news for pool in pools)
 
-    ahead = first.record.belief.chance_better_than(second.record.belief)
-    leader, chance = (first, ahead) if ahead >= 0.5 else (second, 1 - ahead)
-    overdue = first.record.tally.overdue + second.record.tally.overdue
-    young = first.young.total + second.young.total
+    def rows(number: int, pool: Pool) -> Markup:
+        belief = pool.record.belief
+        return lines(
+            text.replied(html("{}. {}", number, text.tag(pool.tag)), belief.hits, belief.tries),
+            both(belief),
+            good_news(pool.record.good_news) if has_news else None,
+            outlook_note(pool.record),
+        )
+
+    overdue = sum(pool.record.tally.overdue for pool in pools)
+    young = sum(pool.young.total for pool in pools)
     return Reply(
         lines(
+            _lead("More replies", {pool.tag: pool.record.belief for pool in pools}),
+            _lead("More good news", {pool.tag: pool.record.good_news for pool in pools})
+            if has_news
+            else None,
             rows(1, first),
             rows(2, second),
             line({"1": first.record.belief.bayesian, "2": second.record.belief.bayesian}),
-            html(
-                "Chance that {} does better: {}", text.tag(leader.tag), percent(min(chance, 0.999))
-            ),
-            _how_sure(chance),
-            "It assumes that no entry has both.",
+            "It assumes no entry has both tags.",
             text.unconfirmed(overdue),
             f"Too new to count: {young:,}" if young else None,
         ),
@@ -71,7 +78,17 @@ def _card(first: Pool, second: Pool) -> Reply:
     )
 
 
+def _lead(question: str, beliefs: dict[str, Belief]) -> Markup:
+    (first, one), (second, other) = beliefs.items()
+    ahead = one.chance_better_than(other)
+    leader, chance = (first, ahead) if ahead >= 0.5 else (second, 1 - ahead)
+    return lines(
+        html("{} per try: {}", question, text.tag(leader)),
+        f"{percent(min(chance, 0.999))} likely: {_how_sure(chance)}",
+    )
+
+
 def _how_sure(chance: float) -> str:
     if chance >= 0.95:
-        return "That is fairly sure."
-    return "That is a lean, not a finding." if chance >= 0.75 else "Too close to call."
+        return "fairly sure"
+    return "only a lean" if chance >= 0.75 else "too close to call"

@@ -39,7 +39,7 @@ def set_guess(turn: Turn, person: Person, chance: float | None = None) -> Reply:
     lookalike = picker.enrol(turn, person)
     tracking.score_on_silence(turn.book, person, turn.time)  # the guess before this one
     turn.book.change(person, guess=chance, guessed=turn.time)
-    reply = odds.stance(turn, person, "Noted. The next outcome scores it.")
+    reply = odds.stance(turn, person, "Noted. We'll see how close you were.")
     reply.add_buttons(*people.slip_buttons(person, lookalike))
     return undo.offer(
         turn, html("your {} guess on {}", exact_percent(chance), shown(person.name)), reply

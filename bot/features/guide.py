@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from bot.core import dispatch, text
+from bot.core import buttons, dispatch, text
 from bot.core.cards import estimates
 from bot.core.dispatch import unknown
 from bot.core.messages import Reply
@@ -22,8 +22,8 @@ def by_topic() -> dict[str, list[Command]]:
 
 
 def menu(*, private: bool) -> list[Command]:
-    everyday = (each for each in COMMANDS.values() if each.menu and each.works(private=private))
-    return sorted(everyday, key=lambda each: each.menu)[:MENU_LENGTH]
+    listed = (each for each in COMMANDS.values() if each.menu and each.works(private=private))
+    return sorted(listed, key=lambda each: each.menu)[:MENU_LENGTH]
 
 
 @command("/start", "What this bot is for", topic="Manage")
@@ -39,10 +39,9 @@ def example(_: Turn) -> Reply:
 
 
 @command(
-    "/help [COMMAND]", "All commands, or examples of one", "replied", "", topic="Manage", menu=10
+    "/help [COMMAND]", "The commands, or examples of one", "replied", "", topic="Manage", menu=10
 )
 def help_command(turn: Turn, typed: str) -> Reply:
-    private = turn.incoming.private
     if len(typed.split()) > 1:
         raise UserError("I explain one command at a time.")
     if typed:
@@ -50,14 +49,41 @@ def help_command(turn: Turn, typed: str) -> Reply:
         if name not in COMMANDS:
             raise unknown(name)
         return _examples(COMMANDS[name])
-    parts: list[str] = []
-    for topic, commands in by_topic().items():
-        parts.append(html("<b>{}</b>", topic))
-        parts += [
-            f"/{each.name} – {each.summary}" for each in commands if each.works(private=private)
-        ]
-        parts.append("")
-    return Reply(lines(*parts, html("For examples: {}", code("/help replied"))))
+    return everyday(turn)
+
+
+@action("help")
+def everyday(turn: Turn) -> Reply:
+    private = turn.incoming.private
+    body = lines(
+        html("Just tell me: {}", code("sam replied")) if private else None,
+        html("Or ask: {}\n", code("will sam reply?")) if private else None,
+        *map(_listed, menu(private=private)),
+        "\nThe rest, by topic:",
+    )
+    topics = [show_topic.button(topic, topic) for topic in by_topic() if _of_topic(turn, topic)]
+    return Reply(body, buttons.grid(topics, 3))
+
+
+@action("help_topic")
+def show_topic(turn: Turn, topic: str) -> Reply:
+    commands = _of_topic(turn, topic)
+    if not commands:
+        return everyday(turn)
+    body = lines(
+        html("<b>{}</b>", topic),
+        *map(_listed, commands),
+        html("\nFor examples: {}", code(f"/help {commands[0].name}")),
+    )
+    return Reply(body, [[everyday.button("Back")]])
+
+
+def _of_topic(turn: Turn, topic: str) -> list[Command]:
+    return [each for each in by_topic().get(topic, []) if each.works(private=turn.incoming.private)]
+
+
+def _listed(each: Command) -> str:
+    return f"/{each.name} – {each.summary}"
 
 
 def _examples(chosen: Command) -> Reply:
@@ -71,14 +97,15 @@ def _examples(chosen: Command) -> Reply:
 def _welcome(*, local: bool) -> Reply:
     body = lines(
         "Hi. I count who writes back, and I'm honest about how little a few tries can tell.",
-        html("\n{} logs an outcome.", code("/replied sam no")),
-        html("{} has me ask you later.", code("/sent sam")),
-        html("{} reads a sign.", code("/invite netflix")),
+        "\nTell me as you'd tell a friend:",
+        text.joined(" · ", map(code, ("texted sam", "sam replied"))),
+        "Or use a command:",
+        text.joined(" · ", map(code, ("/replied sam no", "/invite netflix"))),
         f"\nWhoever {'can open this computer' if local else 'hosts this bot'} can read what you "
         "log. More in /privacy",
     )
     return Reply(
-        body, [[example.button("Try an example"), dispatch.shortcut("All commands", "/help")]]
+        body, [[example.button("Try an example"), dispatch.shortcut("What else?", "/help")]]
     )
 
 
@@ -88,7 +115,8 @@ def _example() -> Reply:
         "Say you wrote to Sam twice and heard nothing:\n",
         html("<b>Sam</b>: no reply ({})", text.of(belief.hits, belief.tries)),
         estimates(belief),
-        "\nCounting (F) says never. Bayes (B) says it is early days. Nothing was saved.",
+        "\nPlain counting (F, frequentist) says never. Allowing for luck (B, Bayesian) says it is "
+        "early days. Nothing was saved.",
     )
     return Reply(
         body,

@@ -1,47 +1,31 @@
-"""/odds: the estimates for a person or a tag, and the Why? behind them."""
-
-from dataclasses import dataclass
+"""/odds: the answer for a person or a tag first, with the rest behind Why? and More."""
 
 from markupsafe import Markup
 
 from bot import counts
 from bot.core import cards, picker, text
 from bot.core.buttons import Rows
-from bot.core.cards import estimates, fit, guess_note, outlook_note
+from bot.core.cards import both, estimates, fit, guess_note, outlook_note
 from bot.core.messages import Button, Call, Reply
 from bot.core.registry import action, command
 from bot.core.text import html, lines, of, title
-from bot.core.turn import Pick, Turn
+from bot.core.turn import QUICK_ROWS, Pick, Turn
 from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
-from bot.features import chart, history, interest, outlook, sent, waiting
-from bot.parsing.dates import Now
+from bot.features import chart, history, hope, interest, outlook, people, sent, waiting, why
 from bot.parsing.names import clean_tag, near_miss
-from bot.percent import exact_percent, percent, percent_range
-from bot.stats.forecast import MEMORY, forecast, still_coming
-from bot.stats.rate import NEUTRAL, PRIOR_WEIGHT, Belief
+from bot.percent import percent
 from storage import entries
-from storage.models import Entry, Person, Side
+from storage.models import Person, Side
 
 ODDS_LINES = 12
 NEXT_ATTEMPTS = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Odds:
-    person: Person
-    record: Record
-    forecast: float
-    mine: Record
-    attempt: Entry | None
-    wait_hours: int
-    still_coming: float | None
-    interest: float | None
+CROWDS = {"Mostly close friends": 0.75, "A mix": 0.5, "Mostly cold contacts": 0.25}
 
 
 @command(
     "/odds NAME|#tag",
-    "The odds and a forecast, without logging",
+    "How likely is a reply?",
     "sam",
     "#jobs",
     topic="Look",
@@ -58,38 +42,105 @@ def odds_command(turn: Turn, typed: str) -> Reply | Pick:
 
 @action("odds")
 def show(turn: Turn, person: Person) -> Reply:
-    book, found = turn.book, _odds(turn, person)
-    offer = bool(person.id and not found.record.outlook and not book.settings.outlook_offered)
-    if offer:
-        book.update(book.settings, outlook_offered=True)
-    return _person_card(found, turn.now, offer_outlook=offer)
-
-
-def _odds(turn: Turn, person: Person) -> Odds:
     book = turn.book
-    counts.catch_up(book, turn.time)
     record = counts.of_person(book, person, turn.time)
-    theirs = entries.latest_outcomes(book, MEMORY, person)
-    everyone = entries.latest_outcomes(book, MEMORY)
-    chance = forecast(theirs, everyone, record.outlook)
-    attempt = next(iter(entries.open_attempts(book, person, "them", entries.END_OF_TIME, 1)), None)
-    wait = counts.wait_hours(book, attempt.tags if attempt else ())
-    coming = still_coming(chance, (turn.time - attempt.time) / 60, wait * 60) if attempt else None
-    return Odds(
-        person,
-        record,
-        forecast=chance,
-        mine=counts.of_person(book, person, turn.time, "me"),
-        attempt=attempt,
-        wait_hours=wait,
-        still_coming=coming,
-        interest=interest.of_person(turn, person),
+    forecast, tally = counts.forecast_for(book, person, record, turn.time), record.tally
+    card = lines(
+        _heading(person, record),
+        f"Next time: {text.in_words(forecast.next_time)}",
+        both(record.belief),
+        cards.optimism(record.belief, person.guess),
+        cards.lately(entries.latest_outcomes(book, cards.LATELY, person)),
+        cards.good_news(record.good_news) if record.has_news else None,
+        cards.still_waiting(forecast, record, turn.now),
+        text.unconfirmed(tally.overdue),
+        guess_note(person.guess),
+        outlook_note(record),
     )
+    rows: Rows = [sent.settle_buttons(forecast.attempt)] if forecast.attempt else []
+    if person.id:
+        reasons = explain.button("Why?", person, "them", show.later(person))
+        rows.append([reasons, chart.of_person.button("Chart", person), more.button("More", person)])
+    if tally.overdue + tally.waiting > 1:
+        rows.append(waiting.button(person.id, tally.overdue))
+    may_ask = turn.incoming.private and not (record.outlook or book.settings.outlook_offered)
+    if may_ask and person.id and cards.room(card, ODDS_LINES):
+        book.update(book.settings, outlook_offered=True)
+        rows += [
+            [outlook.describe_crowd.button(kind, rate, person)] for kind, rate in CROWDS.items()
+        ]
+        return Reply(lines(card, "Optional: who do you write to?"), rows)
+    return Reply(fit(card, text.too_few(tally.tries), limit=ODDS_LINES), rows)
+
+
+@action("odds_more")
+def more(turn: Turn, person: Person) -> Reply:
+    record = counts.of_person(turn.book, person, turn.time)
+    forecast = counts.forecast_for(turn.book, person, record, turn.time)
+    mine = counts.of_person(turn.book, person, turn.time, "me").belief
+    interested = interest.of_person(turn, person)
+    card = lines(
+        _heading(person, record),
+        f"Next time: {percent(forecast.next_time)}",
+        estimates(record.belief),
+        lines(f"You to them: {of(mine.hits, mine.tries)}", both(mine)) if mine.tries else None,
+        None if interested is None else f"By their signs: {percent(interested)} interested",
+        outlook_note(record),
+    )
+    rows = [[history.show.button("History", person), hope.show.button("Still hope?", person)]]
+    if person.signs:
+        rows.append([interest.show_person.button("Their signs", person)])
+    reply = waiting.caveat(Reply(card, rows), person.id, record.tally.overdue)
+    reply.add_buttons([show.button("Back", person)])
+    return reply
+
+
+def _heading(person: Person, record: Record) -> Markup:
+    heading = text.replied(title(person.name), record.tally.yes, record.tally.tries)
+    return html("{} (archived)", heading) if person.archived else heading
 
 
 @action("odds_tag")
 def show_tag(turn: Turn, tag: str) -> Reply:
-    return _tag_card(counts.of_tag(turn.book, tag, turn.time))
+    pool = counts.of_tag(turn.book, tag, turn.time)
+    record, belief = pool.record, pool.record.belief
+    # A tag's outcomes take a read of the whole book, so a large one goes without the strip.
+    outcomes = entries.outcomes(turn.book, tag)[0] if turn.book.last_id <= QUICK_ROWS else []
+    card = lines(
+        text.replied(text.tag(tag), belief.hits, belief.tries),
+        f"Next time: {text.in_words(belief.bayesian)}",
+        both(belief),
+        cards.optimism(belief),
+        cards.lately(outcomes),
+        cards.good_news(record.good_news) if record.has_news else None,
+        f"A reply in the next ten: {percent(belief.at_least_one(NEXT_ATTEMPTS))}",
+        text.unconfirmed(record.tally.overdue),
+        _too_young(pool),
+        outlook_note(record),
+    )
+    row = [
+        explain_tag.button("Why?", tag),
+        chart.of_tag.button("Chart", tag),
+        more_of_tag.button("More", tag),
+    ]
+    return Reply(
+        fit(card, text.too_few(belief.tries), limit=ODDS_LINES),
+        [row, waiting.button(tag, record.tally.overdue)],
+    )
+
+
+@action("odds_tag_more")
+def more_of_tag(turn: Turn, tag: str) -> Reply:
+    record = counts.of_tag(turn.book, tag, turn.time).record
+    card = lines(
+        text.replied(text.tag(tag), record.tally.yes, record.tally.tries),
+        estimates(record.belief),
+        outlook_note(record),
+    )
+    lists = [history.show_tag.button("History", tag), people.show_tag.button("People", tag)]
+    reply = waiting.caveat(Reply(card, [lists]), tag, record.tally.overdue)
+    reply.add_buttons([show_tag.button("Back", tag)])
+    return reply
 
 
 def known_tag(turn: Turn, typed: str) -> str:
@@ -106,49 +157,6 @@ def tag_label(tag: str) -> str:
     return text.shorten(f"#{tag}", 16)
 
 
-def _person_card(odds: Odds, now: Now, *, offer_outlook: bool) -> Reply:
-    who, tally = odds.person, odds.record.tally
-    heading = text.replied(title(who.name), tally.yes, tally.tries)
-    card = lines(
-        html("{} (archived)", heading) if who.archived else heading,
-        estimates(odds.record.belief, who.guess),
-        f"Forecast for next time: {percent(odds.forecast)}",
-        outlook_note(odds.record),
-        guess_note(who.guess),
-        _waiting(odds, now),
-        text.unconfirmed(tally.overdue),
-        _my_side(odds.mine.belief),
-        None if odds.interest is None else f"By their signs: {percent(odds.interest)} interested",
-    )
-    rows: Rows = [sent.settle_buttons(odds.attempt)] if odds.attempt else []
-    if who.id:
-        why = explain.button("Why?", who, "them", show.later(who))
-        rows.append(
-            [why, chart.of_person.button("Chart", who), history.show.button("History", who)]
-        )
-    if tally.overdue + tally.waiting > 1:
-        rows.append(waiting.button(who.id, tally.overdue))
-    if who.signs:
-        rows.append([interest.show_person.button("Their signs", who)])
-    if not offer_outlook:
-        return Reply(fit(card, text.too_few(tally.tries), limit=ODDS_LINES), rows)
-    kinds = {"Mostly close friends": 0.75, "A mix": 0.5, "Mostly cold contacts": 0.25}
-    rows += [[outlook.describe_crowd.button(kind, chance, who)] for kind, chance in kinds.items()]
-    return Reply(lines(card, "Optional: who do you write to? It sharpens early forecasts."), rows)
-
-
-def _waiting(odds: Odds, now: Now) -> Markup | None:
-    if odds.attempt is None:
-        return None
-    sent_on = cards.day(odds.attempt, now)
-    if odds.still_coming is None:
-        return lines(f"Nothing yet since {sent_on}")
-    return lines(
-        f"{odds.record.tally.waiting:,} waiting, sent {sent_on}",
-        f"Reply within {text.wait(odds.wait_hours)}: {percent(odds.still_coming)}",
-    )
-
-
 def stance(turn: Turn, person: Person, headline: str) -> Reply:
     """Where a person stands after a change that logged nothing."""
     record = counts.of_person(turn.book, person, turn.time)
@@ -163,114 +171,26 @@ def stance(turn: Turn, person: Person, headline: str) -> Reply:
     return Reply(fit(card, outlook_note(record)), [waiting.button(person.id, record.tally.overdue)])
 
 
-def _my_side(mine: Belief) -> str | None:
-    if not mine.tries:
-        return None
-    return f"You to them: {of(mine.hits, mine.tries)}, Bayesian {percent(mine.bayesian)}"
-
-
-def _tag_card(pool: Pool) -> Reply:
-    record = pool.record
-    card = lines(
-        text.replied(text.tag(pool.tag), record.tally.yes, record.tally.tries),
-        estimates(record.belief),
-        f"At least one yes in the next ten: {percent(record.belief.at_least_one(NEXT_ATTEMPTS))}",
-        outlook_note(record),
-        text.unconfirmed(record.tally.overdue),
-        _too_young(pool),
-    )
-    why = explain_tag.button("Why?", pool.tag)
-    return Reply(
-        fit(card, text.too_few(record.tally.tries), limit=ODDS_LINES),
-        [
-            [
-                why,
-                chart.of_tag.button("Chart", pool.tag),
-                *waiting.button(pool.tag, record.tally.overdue),
-            ]
-        ],
-    )
-
-
 def _too_young(pool: Pool) -> str | None:
     young = pool.young
     if not young.total:
         return None
     states = {"replied": young.yes, "no reply": young.no, "waiting": young.waiting}
-    counts = ", ".join(f"{count:,} {state}" for state, count in states.items() if count)
-    return f"Under {text.wait(pool.wait_hours)} old, so not counted yet: {counts}"
+    listed = ", ".join(f"{count:,} {state}" for state, count in states.items() if count)
+    return lines("Too new to count yet:", listed)
 
 
 @action("why")
 def explain(turn: Turn, person: Person, side: Side, came_from: Call) -> Reply:
-    belief = counts.of_person(turn.book, person, turn.time, side).belief
-    found = _odds(turn, person) if came_from.action == show.name else None
+    record = counts.of_person(turn.book, person, turn.time, side)
+    from_odds = came_from.action == show.name
+    forecast = counts.forecast_for(turn.book, person, record, turn.time) if from_odds else None
     name = person.name if side == "them" else f"You to {person.name}"
-    return _why_person(name, belief, found, came_from)
+    return Reply(why.of_person(name, record, forecast), [[Button("Back", came_from)]])
 
 
 @action("why_tag")
 def explain_tag(turn: Turn, tag: str) -> Reply:
-    return _why_tag(counts.of_tag(turn.book, tag, turn.time))
-
-
-def _why_person(name: str, belief: Belief, odds: Odds | None, came_from: Call) -> Reply:
-    parts = [html("{}: {}", title(name), of(belief.hits, belief.tries)), _sums(belief)]
-    if odds:
-        parts.append(
-            html(
-                "\n<b>The forecast</b>, {}, counts recent replies more than old ones, and leans "
-                "on how everyone has answered you lately.",
-                percent(odds.forecast),
-            )
-        )
-    if odds and odds.still_coming is not None:
-        parts.append(
-            html(
-                "Most replies come early, so the time that has passed brings it to {} for the "
-                "attempt that is waiting.",
-                percent(odds.still_coming),
-            )
-        )
-    return Reply(lines(*parts), [[Button("Back", came_from)]])
-
-
-def _why_tag(pool: Pool) -> Reply:
-    belief = pool.record.belief
-    any_yes = belief.at_least_one(NEXT_ATTEMPTS)
-    return Reply(
-        lines(
-            html("{}: {}", text.tag(pool.tag), of(belief.hits, belief.tries)),
-            _sums(belief),
-            html(
-                "\n<b>The next ten</b> all miss with chance {}, allowing for every rate that is "
-                "still plausible. So at least one yes is {}.",
-                percent(max(1 - any_yes, 1e-9)),  # never shown as a certain 0%
-                percent(any_yes),
-            ),
-            f"\nYeses arrive early and noes late, so a /sent attempt counts only once it is "
-            f"{text.wait(pool.wait_hours)} old.",
-        ),
-        [[show_tag.button("Back", pool.tag)]],
-    )
-
-
-def _sums(belief: Belief) -> Markup:
-    hits, tries, imagined = belief.hits, belief.tries, f"{PRIOR_WEIGHT * belief.outlook:.6g}"
-    start = (
-        "one imagined reply and one imagined silence"
-        if belief.outlook == NEUTRAL
-        else f"two imagined tries at your {exact_percent(belief.outlook)} outlook"
-    )
-    division = f"{hits:,} ÷ {tries:,} = {percent(belief.frequentist)}"
-    return lines(
-        html("\n<b>Frequentist (F)</b> just counts."),
-        division if tries else "With no tries: no data.",
-        html("\n<b>Bayesian (B)</b> starts from {}, so a few tries cannot make it certain.", start),
-        f"({hits:,} + {imagined}) ÷ ({tries:,} + {PRIOR_WEIGHT}) = {percent(belief.bayesian)}",
-        html(
-            "\n<b>The likely range</b>, {}, holds the true rate with an 80% chance. "
-            "It narrows as you log. A ◆ on the line is where markers meet.",
-            percent_range(*belief.likely_range),
-        ),
-    )
+    pool = counts.of_tag(turn.book, tag, turn.time)
+    any_reply = pool.record.belief.at_least_one(NEXT_ATTEMPTS)
+    return Reply(why.of_tag(pool, any_reply), [[show_tag.button("Back", tag)]])

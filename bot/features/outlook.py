@@ -18,7 +18,7 @@ UNSET = ("default", "unset", "reset", "off", "none")
 
 @command(
     "/outlook [NAME|#tag] 70%",
-    "Set your starting optimism",
+    "How often you expect a reply, at first",
     "hopeful",
     "sam 70%",
     "#jobs wary",
@@ -61,7 +61,7 @@ def pick_outlook(turn: Turn, target: int | str | None, chance: float | None) -> 
 def describe_crowd(turn: Turn, chance: float, person: Person) -> Reply:
     """The one-tap outlook that /odds offers once."""
     turn.book.change(turn.book.settings, outlook=chance)
-    return undo.offer(turn, f"Your outlook is now {exact_percent(chance)}", odds.show(turn, person))
+    return undo.offer(turn, "the change to your outlook", odds.show(turn, person))
 
 
 def tag_settings(turn: Turn, name: str) -> Tag:
@@ -76,19 +76,21 @@ def _subject(turn: Turn, typed: str) -> Person | Tag | None:
 
 def _whose(subject: Person | Tag | None) -> str:
     if subject is None:
-        return "Your outlook"
+        return "outlook"
     name = shown(subject.name) if isinstance(subject, Person) else text.tag(subject.name)
-    return html("Your outlook for {}", name)
+    return html("outlook for {}", name)
 
 
 def _set_outlook(turn: Turn, subject: Person | Tag | None, chance: float | None) -> Reply:
-    summary = html("{} is now {}", _whose(subject), exact_percent(chance) if chance else "unset")
+    whose = _whose(subject)
+    news = html("Your {} is now {}.", whose, exact_percent(chance) if chance else "unset")
+    summary = html("the change to your {}", whose)
     if not isinstance(subject, Person):
         turn.book.change(subject or turn.book.settings, outlook=chance)
-        return undo.offer(turn, summary)
+        return undo.offer(turn, summary, Reply(news))
     lookalike = picker.enrol(turn, subject) if chance else None
     turn.book.change(subject, outlook=chance)
-    reply = odds.stance(turn, subject, summary + ".")
+    reply = odds.stance(turn, subject, news)
     reply.add_buttons(*people.slip_buttons(subject, lookalike))
     return undo.offer(turn, summary, reply)
 
@@ -99,8 +101,8 @@ def _question(subject: str, current: float | None, target: int | str | None) -> 
         for name, value in OUTLOOKS.items()
     ]
     body = lines(
-        html("{} is {}.", subject, exact_percent(current) if current else "not set"),
-        "It is the reply rate you expect before any tries, and it counts for two of them.",
+        html("Your {} is {}.", subject, exact_percent(current) if current else "not set"),
+        "It is how often you expect a reply before any tries. Real ones soon outweigh it.",
         html("Tap one, or type {}", code("/outlook sam 70%")),
     )
     unset = [pick_outlook.button("Unset", target, None)] if current else []

@@ -94,10 +94,10 @@ def rename_command(turn: Turn, typed: str) -> Reply | Pick:
         if not people.is_unneeded(turn.book, other):
             return _offer_merge(person, other)
         turn.book.remove(other)
-    summary = html("{} is now {}", shown(person.name), shown(name))
+    names = shown(person.name), shown(name)
     former = _former_names(key, [*person.former_names, person.name])
     turn.book.change(person, name=name, key=key, former_names=former)
-    return undo.offer(turn, summary)
+    return undo.offer(turn, html("renaming {} to {}", *names), Reply(html("{} is now {}.", *names)))
 
 
 def _old_and_new(turn: Turn, typed: str) -> tuple[str, str]:
@@ -163,8 +163,9 @@ def merge(turn: Turn, person: Person, other: Person) -> Reply:
         ),
         contacts=list(dict.fromkeys(other.contacts + person.contacts)),
     )
-    summary = html("{} merged into {}", shown(person.name), shown(other.name))
-    return undo.offer(turn, summary, odds.stance(turn, other, summary + "."))
+    names = shown(person.name), shown(other.name)
+    reply = odds.stance(turn, other, html("{} merged into {}.", *names))
+    return undo.offer(turn, html("merging {} into {}", *names), reply)
 
 
 @command("/archive NAME", "Keep a record, but out of sight", "sam", topic="Manage")
@@ -181,11 +182,12 @@ def archive_command(turn: Turn, typed: str) -> Reply | Pick:
 @action("archive")
 def set_archived(turn: Turn, person: Person, archived: bool = True) -> Reply:
     turn.book.change(person, archived=archived)
+    name = shown(person.name)
     if not archived:
-        return undo.offer(turn, html("{} is back on your lists", shown(person.name)))
-    summary = html("{} is archived", shown(person.name))
+        reply = Reply(html("{} is back on your lists.", name))
+        return undo.offer(turn, html("restoring {}", name), reply)
     note = ": out of lists and check-ins, with the record kept. Logging again brings them back."
-    return undo.offer(turn, summary, Reply(summary + note))
+    return undo.offer(turn, html("archiving {}", name), Reply(html("{} is archived{}", name, note)))
 
 
 def slip_buttons(person: Person, other: Person | None) -> Rows:

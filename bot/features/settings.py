@@ -42,11 +42,11 @@ def settings_command(turn: Turn, typed: str) -> Reply:
         raise UserError("Only the wait can be set for a tag.", "/settings wait #jobs 2 weeks")
     match name.lower().replace("-", ""):
         case "wait" if value:
-            summary = _set_wait(turn, tags, value)
+            what, news = "the wait", _set_wait(turn, tags, value)
         case "order" | "dates" if value:
-            summary = _set_order(turn, value)
+            what, news = "the date order", _set_order(turn, value)
         case "checkins" | "checkin" if value:
-            summary = _set_checkins(turn, value)
+            what, news = "check-ins", _set_checkins(turn, value)
         case "timezone" | "zone":
             return timezone_command(turn, " ".join(values))
         case "" | "wait" | "order" | "dates" | "checkins" | "checkin":
@@ -54,8 +54,8 @@ def settings_command(turn: Turn, typed: str) -> Reply:
         case _:
             raise UserError(f"There is no setting called {quoted(name)}.")
     reply = _overview(turn)
-    reply.prepend(summary + ".", "")
-    return undo.offer(turn, summary, reply)
+    reply.prepend(news + ".", "")
+    return undo.offer(turn, f"the change to {what}", reply)
 
 
 def _overview(turn: Turn) -> Reply:
@@ -98,7 +98,7 @@ def timezone_command(turn: Turn, typed: str) -> Reply:
     zone = parse_zone(typed)
     turn.book.change(turn.book.settings, timezone=zone)
     reply = Reply(f"Your time zone is now {local_time(turn.now)}.")
-    return undo.offer(turn, f"Your time zone is now {city(zone)}", reply)
+    return undo.offer(turn, f"changing your time zone to {city(zone)}", reply)
 
 
 @action("ask_zone")

@@ -24,6 +24,7 @@ from storage.models import Person
 SEQUENCE_IN_BUTTON = 32  # bytes; a longer one is read again from the quoted command
 
 FEWEST_STEPS = 5  # with fewer, no sequence can pass a check
+TOO_SHORT = "That is too little to tell whether the order matters."
 STREAK_STATES = ("reply", "silence")
 
 
@@ -92,7 +93,8 @@ def _markov_card(states: list[str], chain: Chain, last: int) -> Markup:
         "By maximum likelihood:",
         html("Long run: {}", by_state(map(percent, long_run))) if long_run else None,
         html("Mean stay: {}", stays),
-        _checks(chain, "state"),
+        "Log-likelihood: " + f"{chain.log_likelihood:.2f}".replace("-", "−"),
+        _checks(chain),
     )
 
 
@@ -125,34 +127,43 @@ def _streaks_card(person: Person, chain: Chain, last: int) -> Reply:
         streaks_title(person),
         after(0),
         after(1),
-        f"\nThe last was a {STREAK_STATES[last]}, so next: {percent(chain.bayesian(last)[0])}",
-        _checks(chain, "outcome"),
+        f"\nThe last was a {STREAK_STATES[last]}, so a reply next is "
+        f"{percent(chain.bayesian(last)[0])} likely.",
+        _plain_checks(chain),
     )
     return Reply(body, [[chart.of_streaks.button("Chart", person)]])
 
 
-def _checks(chain: Chain, item: str) -> Markup:
-    fit = "Log-likelihood: " + f"{chain.log_likelihood:.2f}".replace("-", "−")
+def _plain_checks(chain: Chain) -> str:
     if chain.steps < FEWEST_STEPS:
-        return lines(fit, "\nThat is too little to tell whether the order matters.")
+        return TOO_SHORT
     return lines(
-        fit,
-        f"\nDoes the last {item} matter? {_verdict(chain.log_factor_order)}",
-        f"Do both halves follow one chain? {_verdict(chain.log_factor_steady)}",
+        f"Does one try predict the next? {_verdict(chain.log_factor_order)}.",
+        f"Has the pattern held over time? {_verdict(chain.log_factor_steady)}.",
+    )
+
+
+def _checks(chain: Chain) -> str:
+    if chain.steps < FEWEST_STEPS:
+        return f"\n{TOO_SHORT}"
+    return lines(
+        f"\nDoes the last state matter? {_with_factor(chain.log_factor_order)}",
+        f"Do both halves follow one chain? {_with_factor(chain.log_factor_steady)}",
     )
 
 
 def _verdict(log_factor: float) -> str:
+    if abs(log_factor) < math.log(3):
+        return "Too little to tell"
+    word = "Perhaps" if abs(log_factor) < math.log(10) else "Probably"
+    return word if log_factor >= 0 else f"{word} not"
+
+
+def _with_factor(log_factor: float) -> str:
     factor = math.exp(min(abs(log_factor), 10))
     size = "over 1,000" if factor >= 999.5 else f"{factor:.3g}"
     side = "for" if log_factor >= 0 else "against"
-    if factor < 3:
-        words = "Too little to tell"
-    elif factor < 10:
-        words = "Perhaps" if side == "for" else "Perhaps not"
-    else:
-        words = "Probably" if side == "for" else "Probably not"
-    return f"{words} (Bayes factor {size} {side})."
+    return f"{_verdict(log_factor)} (Bayes factor {size} {side})."
 
 
 def _short_names(states: list[str]) -> list[Markup]:

@@ -59,7 +59,7 @@ def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
     unlisted = len(members) - len(listed)
 
     def row(number: int, member: str, belief: Belief) -> Markup:
-        figures = f"{of(belief.hits, belief.tries)}, {percent(belief.bayesian)}"
+        figures = f"{of(belief.hits, belief.tries)}, Bayesian {percent(belief.bayesian)}"
         if belief.outlook != NEUTRAL:
             figures += f" (outlook {exact_percent(belief.outlook)})"
         who = shown(text.shorten(member, 20) or "A member")
@@ -71,10 +71,10 @@ def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
             html("{}, by this group's count", title(name)),
             *(row(number, member, record.belief) for number, (member, record) in listed.items()),
             f"And {unlisted:,} more." if unlisted else None,
-            line(markers | {"P": pooled.bayesian}),
-            f"Pooled (P): {of(pooled.hits, pooled.tries)}",
+            line(markers | {"A": pooled.bayesian}),
+            f"All of you (A): {of(pooled.hits, pooled.tries)}",
             both(pooled),
             text.unconfirmed(sum(record.tally.overdue for _, record in members)),
-            "Pooling assumes one rate for all of you.",
+            "That assumes they treat you all alike.",
         )
     )

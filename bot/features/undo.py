@@ -1,5 +1,7 @@
 """/undo, and the Undo button that every change gets."""
 
+import re
+
 from markupsafe import Markup
 
 from bot.core.messages import Button, Reply
@@ -13,6 +15,8 @@ from storage import batches, entries, journal, people
 from storage.models import Change
 
 _OVERTAKEN = "Something newer is in the way, or it is already gone, so nothing was undone."
+# Stored summaries that state a result, which would read as if it still held.
+_STATES_A_RESULT = re.compile(r" (is|are) (now|archived|back on)\b| merged into ")
 
 
 @command("/undo", "Take back your last change", topic="Log", menu=8)
@@ -46,14 +50,14 @@ def undo_card(turn: Turn, change_id: int) -> Reply | Job:
 
 def _complete(turn: Turn, summary: str) -> Reply:
     apply.complete(turn.book)
-    return Reply(html("Undone: {}.", Markup(summary)))
+    return Reply(_headline(summary))
 
 
 def _undone(turn: Turn, change: Change) -> Reply | Job:
     if batches.is_revising(turn.book):
         turn.book.insert(Change(0, "mistake", turn.source, summary=change.summary))
         return Job("files", _complete, (change.summary,))
-    headline = html("Undone: {}.", Markup(change.summary))
+    headline = _headline(change.summary)
     if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
         person = people.find(turn.book, change.mentions[0])
         if person and entries.tally(turn.book, person.id).total:
@@ -61,12 +65,20 @@ def _undone(turn: Turn, change: Change) -> Reply | Job:
     return Reply(headline)
 
 
+def _headline(summary: str) -> Markup:
+    wording = "Undone: “{}” no longer holds." if _STATES_A_RESULT.search(summary) else "Undone: {}."
+    return html(wording, Markup(summary))
+
+
 def button(change_id: int) -> Button:
     return undo_card.button("Undo", change_id)
 
 
 def offer(turn: Turn, summary: str, reply: Reply | None = None) -> Reply:
-    """Records the turn's change, if there was one, and adds its Undo to the reply."""
+    """Records the turn's change, if there was one, and adds its Undo to the reply.
+
+    The summary follows “Undone:”, so it names the act: “renaming Dave to Flakey”.
+    """
     reply = reply or Reply(summary + ".")
     if turn.has_changes:
         reply.add_buttons([button(turn.record(summary).id)])

@@ -57,7 +57,7 @@ async def test_a_comparison_counts_what_was_left_waiting(world, ann):
     card = await ann.say("/compare #referral #cold")
     assert "#referral: 5 of 9" in card
     assert "#cold: 13 of 51" in card
-    assert "Chance that #referral does better" in card
+    assert "More replies per try: #referral" in card
     assert "unconfirmed" in card
     assert "Settle" in card.labels
 
@@ -72,7 +72,7 @@ async def test_an_attempt_counts_from_the_end_of_its_wait(world, ann):
     await ann.say("/sent sam")
     world.wait(hours=47, minutes=59)
     card = await ann.say("/odds sam")
-    assert "0 of 0" in card
+    assert "nothing counted yet" in card
     assert "unconfirmed" not in card
     world.wait(minutes=2)
     card = await ann.say("/odds sam")

@@ -15,7 +15,7 @@ async def test_no_data_is_never_zero(ann):
 
 async def test_hope_after_two_silences(ann):
     card = await ann.say(outcomes("sam", 0, 2), "/hope sam")
-    assert "above 30%: 34%" in card
+    assert "over 30% (|) of your messages? 34% likely" in card
     assert "4 more silences" in card
 
 
@@ -34,7 +34,7 @@ async def test_a_persons_outlook_beats_their_tags_which_beats_the_books(ann):
 async def test_tags_are_pooled_and_compared(ann):
     await ann.say(outcomes("acme", 3, 3, "#warm"), outcomes("globex", 1, 13, "#cold"))
     assert "next ten: 65%" in await ann.say("/odds #Cold")
-    assert "#warm does better: 98%" in await ann.say("/compare #cold #warm")
+    assert "More replies per try: #warm\n98% likely" in await ann.say("/compare #cold #warm")
 
 
 async def test_a_tags_pool_leaves_out_young_attempts(world, ann):
@@ -50,8 +50,8 @@ async def test_the_chance_that_a_reply_still_comes(world, ann):
     await ann.say("/sent sam")
     world.wait(minutes=360)
     card = await ann.say("/odds sam")
-    assert "next time: 60%" in card
-    assert "within 48 hours: 28%" in card
+    assert "Next time: about 6 in 10" in card
+    assert "Waiting 6 hours\nReply by Wed 12:00: 28% chance" in card
     world.wait(days=2)
     assert "unconfirmed" in await ann.say("/odds sam")
 
@@ -63,13 +63,14 @@ async def test_the_forecast_learns_in_the_order_outcomes_became_known(world, ann
     world.wait(hours=1)
     await first.tap("No reply")
     usual = (0.93 + 6 * 0.6) / (1.93 + 6)
-    assert f"next time: {(0.9 + 3 * usual) / (1.9 + 3):.0%}" in await ann.say("/odds sam")
+    more = await (await ann.say("/odds sam")).tap("More")
+    assert f"Next time: {(0.9 + 3 * usual) / (1.9 + 3):.0%}" in more
 
 
 async def test_the_forecast_reads_one_book_only(ann, bob):
     await bob.say(outcomes("sam", 0, 9))
     await ann.within().say(outcomes("sam", 0, 9))
-    assert "next time: 60%" in await ann.say("/odds sam")
+    assert "Next time: about 6 in 10" in await ann.say("/odds sam")
 
 
 async def test_the_outlook_is_offered_once_and_is_no_change_to_undo(ann):

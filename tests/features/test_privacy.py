@@ -95,8 +95,8 @@ async def test_together_reads_this_groups_books_only(ann, bob):
     await ann.within(-200).say("/replied sam yes")
     await ann.within().say("/replied sam no")
     card = await bob.within().say("/replied SAM yes", "/together sam")
-    assert "1. Ann: 0 of 1, 33%\n2. Bob: 1 of 1, 67%" in card
-    assert "Pooled (P): 1 of 2" in card
+    assert "1. Ann: 0 of 1, Bayesian 33%\n2. Bob: 1 of 1, Bayesian 67%" in card
+    assert "All of you (A): 1 of 2" in card
 
 
 async def test_a_stranger_is_told_their_id_and_nothing_is_kept(world):

@@ -91,7 +91,7 @@ async def test_several_entries_are_all_or_nothing(ann):
 async def test_your_own_side_is_kept_apart(ann):
     card = await ann.say("/replied sam no", "/me sam yes", "/me sam yes", "/odds sam")
     assert "Sam: 0 of 1" in card
-    assert "You to them: 2 of 2" in card
+    assert "You to them: 2 of 2" in await card.tap("More")
 
 
 async def test_a_guess_goes_to_the_next_outcome_only(ann):

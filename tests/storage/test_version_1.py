@@ -30,8 +30,11 @@ async def test_it_ends_up_with_the_schema_of_a_new_database(world, tmp_path):
 
 async def test_its_records(world, ann):
     card = await ann.say("/odds sam")
-    for words in ("1 of 2", "(G): 60%", "1 waiting", "You to them: 1 of 1", "16% interested"):
+    for words in ("1 of 2", "(G): 60%", "Waiting"):
         assert words in card
+    more = await card.tap("More")
+    assert "You to them: 1 of 1" in more
+    assert "16% interested" in more
     assert "10% outlook" in await ann.say("/odds #jobs")
     assert "Your guesses 0.360" in await ann.say("/accuracy")
     assert "Your own record: 1 of 1" in await ann.say("/invite netflix")
@@ -43,7 +46,7 @@ async def test_its_records(world, ann):
 
 
 async def test_its_undo_history_and_buttons(ann):
-    assert "Undone: José is now Pepe" in await ann.say("/undo")
+    assert "Undone: “José is now Pepe” no longer holds" in await ann.say("/undo")
     assert "1 of 1" in await ann.do(Tap, data=UNDO_SAMS_NO)
     assert "Юрий: replied" in await ann.do(Tap, data=ANSWER_A_QUESTION)
 
