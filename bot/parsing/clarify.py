@@ -8,7 +8,7 @@ from bot.errors import AmbiguousError, UserError, quoted
 from bot.parsing.dates import MONTHS, SHORT_WEEKDAY, WEEKDAYS, is_when
 from bot.parsing.grammar import Reading, answer_places, split_after_answers, without_tags
 from bot.parsing.names import clean_tags, in_quotes, split_words, typed_name, unquoted
-from bot.parsing.words import parse_answer
+from bot.parsing.words import parse_outcome
 
 _TITLES = {"dr", "doctor", "mr", "mrs", "ms", "miss", "prof"}
 _HEDGES = {"maybe", "perhaps", "idk", "dunno", "ok", "kinda", "yse", "ye", "ues", "yess", "1"}
@@ -25,6 +25,7 @@ _BETWEEN_NAMES = re.compile(
     r"[,;] ?(?![0-9]{3}|(?:inc|ltd|llc|llp|plc|co|corp|gmbh|jr|sr|ii|iii|md|phd|esq)\b| )",
     re.IGNORECASE,
 )
+_AND = re.compile(r" (?:and|&|\+) ", re.IGNORECASE)
 _UNIT = r"(?:min|minute|h|hr|hour|day|wk|week|month|yr|year)s?"
 _MONTH = "|".join(name for name in MONTHS if len(name) == 3)
 _LIKE_A_DATE = re.compile(
@@ -60,7 +61,7 @@ def rivals(usual: Reading, readings: list[Reading]) -> list[Reading]:
 def lacks_a_name(reading: Reading, *, with_answer: bool) -> bool:
     """`last friday` and a lone `yes` name nobody. Somebody may be called Friday, Sun or No."""
     name = reading.name
-    if with_answer and not reading.answer and parse_answer(name):
+    if with_answer and not reading.answer and parse_outcome(name):
         return True
     if name.lower() in WEEKDAYS or (reading.answer and re.fullmatch(SHORT_WEEKDAY, name.lower())):
         return False
@@ -70,6 +71,15 @@ def lacks_a_name(reading: Reading, *, with_answer: bool) -> bool:
 def listed_names(name: str) -> list[str]:
     """`alice, bob` may be two people. `Acme, Inc.` is one."""
     return [part for each in _BETWEEN_NAMES.split(name) if (part := each.strip(" ,;"))]
+
+
+def joined_names(name: str) -> list[str]:
+    """`sam and bob` may be two people, and so may `sam, bob & kim`."""
+    return [each for part in _AND.split(name) for each in listed_names(part)]
+
+
+def looks_like_a_date(phrase: str) -> bool:
+    return bool(_LIKE_A_DATE.search(f" {phrase}"))
 
 
 def stray_date(reading: Reading) -> str | None:
@@ -89,7 +99,7 @@ def stray_answer(words: list[str]) -> str | None:
     for place in answer_places(words):
         word, is_last = words[place], place == len(words) - 1
         is_initial = word.rstrip(".,").lower() in ("y", "n") and (is_last or word.isupper())
-        is_surname = parse_answer(word) == "no" and _is_title(words[place - 1])
+        is_surname = parse_outcome(word) == "no" and _is_title(words[place - 1])
         if not (is_initial or is_surname or (word in ("No", "True") and is_last)):
             return word
     return None
@@ -163,7 +173,7 @@ class Mistakes:
 
     def no_name(self, words: list[str]) -> UserError:
         plain, tags = without_tags(words)
-        answer = next(filter(None, map(parse_answer, plain)), None)
+        answer = next(filter(None, map(parse_outcome, plain)), None)
         hint = " One that starts with # goes in quotes." if tags else ""
         tags = [tag for tag in tags if not tag[1:].isdigit()]  # `sam #2` would need a question
         return self._error(f"The name is missing.{hint}", Reading(["sam"], answer, "", tags))
@@ -176,12 +186,12 @@ class Mistakes:
         plain, tags = without_tags(words)
         place = answer_places(plain)[-1]
         problem = f"I can't read {quoted(' '.join(plain[place + 1 :]))} as a date."
-        return self.bad_date(problem, Reading(plain[:place], parse_answer(plain[place]), "", tags))
+        return self.bad_date(problem, Reading(plain[:place], parse_outcome(plain[place]), "", tags))
 
-    def no_answer(self, reading: Reading, knows: Callable[[str], bool]) -> UserError:
+    def no_answer(self, reading: Reading) -> UserError:
         """For a name of several words, one of which may have been meant as the answer."""
         first, *later = reading.words
-        if answer := parse_answer(first):
+        if answer := parse_outcome(first):
             corrected = replace(reading, words=later, answer=answer)
             return self._error("The name comes first.", corrected)
         *earlier, last = reading.words
@@ -190,8 +200,11 @@ class Mistakes:
             return waiting._error(
                 "If you are still waiting, I can ask later.", replace(reading, words=earlier[:-1])
             )
-        if _is_hedge(last) or knows(" ".join(earlier)):
-            reading = replace(reading, words=earlier, answer="no" if _leans_to_no(last) else None)
+        if _leans_to_no(last):
+            corrected = replace(reading, words=earlier, answer="no")
+            return self._error("I need a yes or a no after the name.", corrected)
+        if _is_hedge(last):
+            reading = replace(reading, words=earlier)
         return self._error("I need a yes or a no after the name.", reading)
 
     def _error(self, problem: str, corrected: Reading) -> UserError:

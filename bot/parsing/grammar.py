@@ -3,17 +3,19 @@
     entry = NAME tail           with #tags anywhere
     tail  = [ANSWER] [WHEN]  |  WHEN ANSWER
 
+A note is taken out first: whatever follows `note:`, or a phrase such as `on instagram`.
+
 A name is any words at all, so `Ruby Tuesday yes` fits three times. `statements` picks one.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bot.errors import UserError, quoted
 from bot.parsing.dates import MAX_DATE_WORDS, is_when
 from bot.parsing.names import in_quotes, is_quoted, is_tag, printable, split_words, unquoted
-from bot.parsing.words import EMOJI, Answer, parse_answer
+from bot.parsing.words import EMOJI, Said, parse_outcome
 
 MAX_STATEMENTS = 50
 
@@ -24,13 +26,28 @@ _COMMAND = re.compile(r"/([a-z]+)(?:@\w+)?(?: |$)", re.IGNORECASE)
 _TIGHT_COMMA = re.compile(r"(?<=[,;])(?=[^\W\d]|[#@])")
 _GLUED_ANSWER = re.compile(rf"(?<=[^\s{EMOJI}])(?=[{EMOJI}])|(?<=\w)[:=](?=\w)")
 
+_OUTCOMES = {
+    "good-news": "good news|interview(?:ed)?|offer|warm|said yes",
+    "bad-news": "bad news|reject(?:ed|ion)|declined|curt|said no",
+    "no": "ghosted(?: me)?|nothing|silence|left (?:me )?on read|no (?:reply|answer|response)"
+    "|(?:did ?n[o'’]?t|never)(?: (?:repl(?:y|ied)|answer(?:ed)?|respond(?:ed)?))?",
+}
+_OUTCOME = re.compile(
+    "(?<=\\S) (?:(?:yes|no),? )?(?:{})(?=[.!]*(?:[ ,;]|$))".format(
+        "|".join(f"({words})" for words in _OUTCOMES.values())
+    ),
+    re.IGNORECASE,
+)
+_NOTE = re.compile(r" note: ?", re.IGNORECASE)
+NOTE_LEADS = {"a", "an", "my", "some", "the", "on", "about", "via", "re", "for", "to", "by", "with"}
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     """One way to divide an entry's words into name, answer, date and tags."""
 
     words: list[str]  # of the name
-    answer: Answer | None
+    answer: Said | None
     date: str  # as typed
     tags: list[str]
 
@@ -148,14 +165,14 @@ def readings(words: list[str], *, with_answer: bool) -> Iterator[Reading]:
                 yield Reading(words[:end], *tail, tags[1:])
 
 
-def _read_tail(words: list[str], *, with_answer: bool) -> tuple[Answer | None, str] | None:
+def _read_tail(words: list[str], *, with_answer: bool) -> tuple[Said | None, str] | None:
     """The answer and the date, if `words` hold nothing else."""
     answer = None
     if with_answer and words:
-        if answer := parse_answer(words[0]):
-            echoed = words[1:] and words[1][0] in EMOJI and parse_answer(words[1]) == answer
+        if answer := parse_outcome(words[0]):
+            echoed = words[1:] and words[1][0] in EMOJI and parse_outcome(words[1]) == answer
             words = words[2:] if echoed else words[1:]  # yes 👍
-        elif answer := parse_answer(words[-1]):
+        elif answer := parse_outcome(words[-1]):
             words = words[:-1]
     date = " ".join(words)
     return (answer, date.rstrip(",;")) if not date or is_when(date) else None
@@ -168,4 +185,41 @@ def without_tags(words: list[str]) -> tuple[list[str], list[str]]:
 
 def answer_places(words: list[str]) -> list[int]:
     """Where the answers are. The first word is a name, even if it is No."""
-    return [place for place, word in enumerate(words) if place and parse_answer(word)]
+    return [place for place, word in enumerate(words) if place and parse_outcome(word)]
+
+
+def with_plain_outcomes(line: str, knows: Callable[[str], bool]) -> str:
+    """Puts one word that `parse_outcome` reads in place of `rejected`, `left on read` and so on."""
+    if not _OUTCOME.search(line):
+        return line
+    words = split_words(line)
+
+    def plain(found: re.Match[str]) -> str:
+        before = line[: found.start()]
+        rest, _ = without_tags(re.split("[,;]", line[found.end() :].lstrip(".!"))[0].split())
+        ends_entry = _read_tail(rest, with_answer=False) or rest[0] in NOTE_LEADS
+        is_in_quotes = split_words(before) != words[: len(split_words(before))]
+        in_name = is_in_quotes or knows(line[: found.end()])
+        return f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}" if ends_entry and not in_name else found[0]
+
+    return _OUTCOME.sub(plain, line)
+
+
+def split_note(line: str) -> tuple[str, str]:
+    """The line without what follows `note:`, and that. Tags at its end stay with the line."""
+    entry, *noted = _NOTE.split(line, maxsplit=1)
+    words, tags = "".join(noted).split(), list[str]()
+    while words and is_tag(words[-1]) and not words[-1][1].isdigit():
+        tags.insert(0, words.pop())
+    return " ".join([entry, *tags]), " ".join(words)
+
+
+def split_phrase(words: list[str], name_ends: int, *, with_answer: bool) -> tuple[list[str], str]:
+    """Takes out a phrase that follows the name: `sam a text yesterday`, `sam yes on instagram`."""
+    for start in range(name_ends, min(len(words), name_ends + _MAX_TAIL)):
+        if words[start] not in NOTE_LEADS or _read_tail(words[start:], with_answer=with_answer):
+            continue
+        for end in range(max(start + 2, len(words) - _MAX_TAIL), len(words) + 1):
+            if _read_tail(words[name_ends:start] + words[end:], with_answer=with_answer):
+                return words[:start] + words[end:], " ".join(words[start:end])
+    return words, ""

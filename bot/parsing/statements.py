@@ -4,6 +4,8 @@
 in quotes, else a known name, else the shortest. If doubt remains, `clarify` words a question.
 """
 
+from storage.models import MAX_NOTE, News
+from bot.parsing.names import in_quotes
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -23,9 +25,16 @@ from bot.parsing.names import (
     typed_name,
     unquoted,
 )
-from bot.parsing.words import Answer
+from bot.parsing.words import Answer, Said
 
-_NO_REPLY = re.compile(r" no (?:reply|answer|response)\b")  # as the cards themselves say it
+_MEANS: dict[Said | None, tuple[Answer | None, News | None]] = {
+    "yes": ("yes", None),
+    "good-news": ("yes", "good"),
+    "bad-news": ("yes", "bad"),
+    "no": ("no", None),
+    None: (None, None),
+}
+_LONGEST_NAME = 8  # words, of a name that other words may follow
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +44,8 @@ class Statement:
     when: When | None = None
     tags: tuple[str, ...] = ()
     attempt: int = 0  # the entry that it is about, once the user has said which
+    news: News | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +72,12 @@ class Reader:
         return statements
 
     def _entries(self, line: str) -> list[str]:
-        line = _NO_REPLY.sub(" no", line) if self.answers else line
+        line, note = grammar.split_note(line)
+        if self.answers:
+            line = grammar.with_plain_outcomes(line, self._knows)
+        return [f"{each} note: {note}" if note else each for each in self._split(line)]
+
+    def _split(self, line: str) -> list[str]:
         if "," not in line and ";" not in line:
             return [line]
         parts = grammar.split_at_commas(line, with_answer=bool(self.answers))
@@ -69,11 +85,50 @@ class Reader:
         return [line] if is_one else parts
 
     def _statements(self, entry: str) -> list[Statement]:
+        rest, note = grammar.split_note(entry)
+        if not note and not grammar.NOTE_LEADS.isdisjoint(rest.split()):
+            rest, note = self._without_phrase(rest)
+        if not note:
+            return self._read_entry(rest)
+        if len(note) > MAX_NOTE:
+            raise UserError(f"A note can have up to {MAX_NOTE} characters; that has {len(note)}.")
+        try:
+            return [replace(each, note=note) for each in self._read_entry(rest)]
+        except AmbiguousError as question:
+            for label, lines in question.choices.items():
+                question.choices[label] = f"{lines}\n".replace("\n", f" note: {note}\n").rstrip()
+            raise
+
+    def _without_phrase(self, entry: str) -> tuple[str, str]:
+        """After a known name or an answer, a phrase is a note. After a new name, it asks."""
+        if self._known(self._readings(entry)):
+            return entry, ""
+        words, tags = without_tags(split_words(entry))
+        ends = range(1, min(len(words), _LONGEST_NAME))
+        sure = [end for end in ends if self._is_a_name(" ".join(words[:end]))][-1:]
+        sure = sure or (answer_places(words)[:1] if self.answers else [])
+        for end in [*sure, *ends]:
+            kept, note = grammar.split_phrase(words, end, with_answer=bool(self.answers))
+            if not note:
+                continue
+            if clarify.looks_like_a_date(note):
+                break
+            if end in sure:
+                return " ".join(kept + tags), note
+            whole = self._usual(self._readings(entry), entry).spelled_out()
+            choices = {"It is a note": " ".join([*kept, *tags, "note:", note]), "Part of the name": whole}
+            raise AmbiguousError(f"Is {quoted(note)} part of the name?", entry, choices)
+        return entry, ""
+
+    def _is_a_name(self, text: str) -> bool:
+        return is_quoted(text) or all(map(self._knows, clarify.joined_names(text) or [text]))
+
+    def _read_entry(self, entry: str) -> list[Statement]:
         options = self._readings(entry)
         if certain := _in_quotes(options) or self._known(options):
             return [self._statement(self._pick(certain, entry), entry)]
         if self._has_glued_answer(entry):
-            return self._statements(grammar.unglued(entry))
+            return self._read_entry(grammar.unglued(entry))
         reading = self._pick(clarify.rivals(self._usual(options, entry), options), entry)
         return [self._statement(each, entry) for each in self._newcomers(reading, entry)]
 
@@ -89,7 +144,11 @@ class Reader:
                 raise self._mistakes.unread_tail(words)
             if len(usual.words) > 1:
                 self._when(usual, entry)
-                raise self._mistakes.no_answer(usual, self._knows)
+                for end in range(min(len(usual.words) - 1, _LONGEST_NAME), 0, -1):
+                    if self._knows(" ".join(usual.words[:end])) and usual.words[-1] != "yet":
+                        known = replace(usual, words=usual.words[:end])
+                        raise clarify.how_it_went(known, self.answers, entry)
+                raise self._mistakes.no_answer(usual)
         return usual
 
     def _readings(self, entry: str) -> list[Reading]:
@@ -134,11 +193,13 @@ class Reader:
             return [reading]
         if stray := clarify.stray_answer(reading.words):
             raise clarify.ask_about_answer(stray, reading, entry)
-        if len(names := clarify.listed_names(reading.name)) > 1:
+        if len(names := clarify.joined_names(reading.name)) > 1:
             each_one = [replace(reading, words=[name]) for name in names]
-            if all(map(self._knows, names)):
+            known, has_and = [*map(self._knows, names)], " and " in reading.name.lower()
+            if all(known) or (has_and and any(known) and all(" " not in each for each in names)):
                 return each_one
-            raise clarify.one_or_several(reading, each_one, entry)
+            if has_and or len(clarify.listed_names(reading.name)) > 1:  # but not Marks & Spencer
+                raise clarify.one_or_several(reading, each_one, entry)
         if stray := clarify.stray_date(reading):
             raise clarify.ask_about_date(stray, reading, entry)
         return [reading]
@@ -148,7 +209,8 @@ class Reader:
         when = self._when(reading, entry)
         if self.answers and not reading.answer:
             raise clarify.how_it_went(reading, self.answers, entry)
-        return Statement(name, reading.answer, when, tags)
+        answer, news = _MEANS[reading.answer]
+        return Statement(name, answer, when, tags, news=news)
 
     def _when(self, reading: Reading, entry: str) -> When | None:
         try:

@@ -10,11 +10,14 @@ _COMMAND = re.compile(r"/ ?(\w+|[^\s@]+)(?:@(\w+))?(?:[.,:](?!\S))?\s?(.*)", re.
 
 Answer = Literal["yes", "no"]
 
+Said = Literal["yes", "no", "good-news", "bad-news"]  # an answer in a logging command
+
 EMOJI = "✅👍❌👎"
 
 _YES = ("yes", "y", "yep", "yeah", "yup", "true", "✅", "👍")
 _NO = ("no", "n", "nope", "false", "❌", "👎")
 _ANSWERS: dict[str, Answer] = {**dict.fromkeys(_YES, "yes"), **dict.fromkeys(_NO, "no")}
+_NEWS: dict[str, Said] = {"good-news": "good-news", "bad-news": "bad-news"}
 _TRIMMINGS = " .,;!…。\ufe0f🏻🏼🏽🏾🏿"
 
 
@@ -36,6 +39,11 @@ def parse_answer(word: str) -> Answer | None:
     if word and word[0] in EMOJI and not word.strip(word[0] + _TRIMMINGS):
         word = word[0]  # 👍👍
     return _ANSWERS.get(word)
+
+
+def parse_outcome(word: str) -> Said | None:
+    """Also the two words that `grammar.with_plain_outcomes` leaves for news."""
+    return parse_answer(word) or _NEWS.get(word.rstrip(_TRIMMINGS))
 
 
 def meaning(command: str, text: str) -> str:
