@@ -15,10 +15,12 @@ from bot.core.messages import (
     Blocked,
     Edit,
     File,
+    Forward,
     Incoming,
     Joined,
     Missed,
     Moved,
+    Other,
     Rank,
     Reply,
     Tap,
@@ -28,8 +30,9 @@ from bot.core.registry import ACTIONS, COMMANDS
 from bot.core.text import addressed, html
 from bot.core.turn import Host, Job, Turn
 from bot.errors import NoticeError, UserError
-from bot.features import checkins, guide, imports, undo
-from bot.parsing.words import meaning, split_command, tidy
+from bot.features import checkins, guide, imports, plain_words, undo
+from bot.features.plain_words import Command
+from bot.parsing.words import meaning, split_command
 from bot.transfer import apply, export
 from bot.transfer.plan import plan_merge
 from storage import erasure, groups, journal, reminders
@@ -40,7 +43,6 @@ from storage.errors import StorageError, is_fault
 log = logging.getLogger(__name__)
 
 TERMINAL_USER = 0  # no Telegram user has this id
-PROMPT_SECONDS = 15 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,7 @@ class App:
                 result = self._route(turn, again)
                 if isinstance(result, Reply):
                     seals.seal(turn.book, _addressed(turn, result), turn.time)
+                    plain_words.expect_answer(turn, result)
                 return result
         except Exception as error:
             if is_fault(error):
@@ -137,7 +140,7 @@ class App:
     def _route(self, turn: Turn, again: bool) -> Reply | Job | None:
         match incoming := turn.incoming:
             case Text():
-                return self._text(turn, incoming.text)
+                return self._text(turn, incoming.text, again)
             case Tap():
                 tap = partial(_tap, incoming.data, self._admits(turn), again)
                 return dispatch.explained(turn, tap)
@@ -148,6 +151,14 @@ class App:
                     imports.receive, ref=incoming.upload.ref, size=incoming.upload.size
                 )
                 return _refusal(turn, self._admits(turn)) or dispatch.explained(turn, receive)
+            case Forward():
+                turn.end_prompt()
+                offer = partial(
+                    plain_words.offer_forward, name=incoming.name, sent_at=incoming.sent_at
+                )
+                return _refusal(turn, self._admits(turn)) or dispatch.explained(turn, offer)
+            case Other():
+                return _refusal(turn, self._admits(turn)) or plain_words.other(turn, incoming.album)
             case Joined() if self._admits(turn) and not incoming.private:
                 first = groups.greet_once(turn.book.connection, turn.book.chat)
                 return guide.greeting(self.host.bot_name) if first else None
@@ -163,7 +174,7 @@ class App:
             turn.book.mark(paused=False, ignored=0)
         return self.allowed.admits(turn)
 
-    def _text(self, turn: Turn, text: str) -> Reply | Job | None:
+    def _text(self, turn: Turn, text: str, again: bool) -> Reply | Job | None:
         typed = split_command(text, self.host.bot_name)
         chosen = COMMANDS.get(typed[0]) if typed else None
         if not (chosen or turn.incoming.private):
@@ -171,20 +182,20 @@ class App:
         admitted = self._admits(turn)
         if refusal := _refusal(turn, admitted or bool(chosen and chosen.for_anyone)):
             return refusal
-        if typed:
+        if typed and chosen:
             turn.end_prompt()
-            result = _command(turn, *typed)
+            result = _command(turn, Command(*typed))
             if isinstance(result, Reply) and not admitted:
                 result.rank = Rank.GUEST
             return result
-        book = turn.book
-        is_recent = -reminders.DAY < turn.time - book.prompted <= PROMPT_SECONDS
-        if book.prompt and is_recent:  # it answers our question
-            name, _, start = book.prompt.partition(" ")
-            return _command(turn, name, f"{start} {tidy(text)}".strip())
-        reply = refusals.mistake("I only follow commands; /help lists them.", "/replied sam yes")
-        reply.apart = True
-        return reply
+        if typed:  # `/applied acme` is a sentence with a slash in front
+            turn.end_prompt()
+            return _command(turn, plain_words.statement(turn, " ".join(typed)) or Command(*typed))
+        if data := plain_words.button_meant(turn, text):
+            return dispatch.explained(turn, partial(_tap, data, admitted, again))
+        if command := plain_words.read(turn, text):
+            return _command(turn, command)
+        return plain_words.not_understood(turn, text)
 
 
 def _addressed(turn: Turn, reply: Reply) -> Reply:
@@ -203,10 +214,12 @@ def _refusal(turn: Turn, admitted: bool) -> Reply | None:
     return reply
 
 
-def _command(turn: Turn, name: str, text: str) -> Reply | Job:
+def _command(turn: Turn, command: Command) -> Reply | Job:
+    name, text, sentence = command
+
     def run(turn: Turn) -> Reply | Job:
         turn.end_prompt()  # a mistake rolls this back, so that the question can be answered again
-        result = dispatch.run(turn)
+        result = plain_words.run(turn, sentence) if sentence else dispatch.run(turn)
         if turn.book.prompt:
             dispatch.note_mistake(turn)
         return result
@@ -214,6 +227,8 @@ def _command(turn: Turn, name: str, text: str) -> Reply | Job:
     chosen = COMMANDS.get(name)
     # An unknown word is left out of the digest, since it might be someone's name.
     digest = meaning(name if chosen else "", text) if not chosen or chosen.editable else ""
+    if sentence and digest:
+        digest = edits.SAID + digest
     return dispatch.explained(replace(turn, command=name, text=text, meaning=digest), run)
 
 

@@ -1,20 +1,26 @@
 """Editing a message corrects what it logged."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.core import dispatch
+from bot.core import dispatch, refusals
 from bot.core.messages import Reply
 from bot.core.registry import COMMANDS
 from bot.core.turn import Correction, Job, Turn
 from bot.errors import AmbiguousError, UserError
+from bot.features import plain_words
 from bot.parsing.names import name_key
 from bot.parsing.words import meaning, split_command, tidy
 from storage import journal, people
 from storage.book import Book
 from storage.models import Change, Person
 
+SAID = "said:"  # starts the digest of a sentence
 _STAYS = "What you logged before stays."
+_LOGS_NOTHING = f"That edit logs nothing. {_STAYS}"
+
+Run = Callable[[Turn], Reply | Job]
 
 
 def correct(turn: Turn, typed: str) -> Reply | Job | None:
@@ -26,20 +32,37 @@ def correct(turn: Turn, typed: str) -> Reply | Job | None:
     if not earlier:  # it logged nothing, or that was undone or forgotten
         return None
     latest = earlier[0]
+    command = split_command(typed, "")
+    if latest.meaning.startswith(SAID) and not (command and command[0] in COMMANDS):
+        return _correct_sentence(turn, latest, " ".join(command) if command else typed)
     # Plain text that answered a prompt is still read as that prompt's command.
-    name, text = split_command(typed, "") or (latest.meaning.partition(" ")[0], tidy(typed))
+    name, text = command or (latest.meaning.partition(" ")[0], tidy(typed))
     turn = replace(turn, command=name, text=text, meaning=meaning(name, text))
+    return _correct(turn, latest, dispatch.run)
+
+
+def _correct_sentence(turn: Turn, latest: Change, typed: str) -> Reply | Job | None:
+    stated = plain_words.statement(turn, typed)
+    if not (stated and stated.sentence and COMMANDS[stated.name].editable):
+        return None if latest.kind == "mistake" else refusals.mistake(_LOGS_NOTHING, "/undo")
+    digest = SAID + meaning(stated.name, stated.text)
+    turn = replace(turn, command=stated.name, text=stated.text, meaning=digest)
+    return _correct(turn, latest, partial(plain_words.run, sentence=stated.sentence))
+
+
+def _correct(turn: Turn, latest: Change, run: Run) -> Reply | Job | None:
+    name = turn.command
     if turn.meaning == latest.meaning or not (name in COMMANDS and COMMANDS[name].editable):
         return None
     if latest.kind == "mistake":
         turn.book.delete(latest)
-        return dispatch.explained(turn, dispatch.run)
+        return dispatch.explained(turn, run)
     if not latest.meaning:  # it was a command that cannot be edited, such as /rename
         return None
-    return dispatch.explained(turn, partial(_run_again, latest))
+    return dispatch.explained(turn, partial(_run_again, latest, run))
 
 
-def _run_again(earlier: Change, turn: Turn) -> Reply:
+def _run_again(earlier: Change, run: Run, turn: Turn) -> Reply:
     renamed = _renamed_since(turn.book, earlier)
     try:
         journal.take_back(turn.book, earlier)
@@ -47,14 +70,14 @@ def _run_again(earlier: Change, turn: Turn) -> Reply:
         problem = "That entry has changed since, so your edit did nothing."
         raise UserError(problem, "/history") from None
     try:
-        reply = dispatch.run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
+        reply = run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
     except (AmbiguousError, dispatch.ChoiceError):
         raise UserError(f"That edit could mean two things. {_STAYS}") from None
     except UserError as error:
         error.problem += f" {_STAYS}"
         raise
     if isinstance(reply, Job) or journal.made_by(turn.book, turn.source)[0].id == earlier.id:
-        raise UserError(f"That edit logs nothing. {_STAYS}", "/undo")
+        raise UserError(_LOGS_NOTHING, "/undo")
     reply.prepend("Corrected.")
     reply.quote = True
     return reply

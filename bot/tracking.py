@@ -15,9 +15,11 @@ from bot.parsing.names import clean_tags
 from storage import entries, people
 from storage.book import Book, Values
 from storage.entries import Subject
-from storage.models import MAX_ENTRIES, Entry, Outcome, Person, Row, Side
+from storage.models import MAX_ENTRIES, MAX_NOTE, Entry, News, Outcome, Person, Row, Side
 
-How = Literal["added", "followed up", "backdated", "settled", "late", "repeated"]
+How = Literal[
+    "added", "followed up", "backdated", "settled", "late", "repeated", "updated", "good stands"
+]
 
 DAY = 86400
 LATE_DAYS = 30  # for this long after a no, a reply is a late one to it
@@ -34,6 +36,8 @@ class Event:
     outcome: Outcome
     side: Side = "them"
     tags: Sequence[str] = ()
+    news: News | None = None
+    note: str = ""
 
 
 class Meaning(NamedTuple):
@@ -56,7 +60,7 @@ def meaning(book: Book, event: Event, when: When) -> Meaning:
         found = found or _logged_first(book, event, when)
         rivals = [each for each in earlier[:1] if each.outcome in ("waiting", "no")]
     else:
-        found = [each for each in latest[:1] if _is_the_same_silence(book, each, event, when)]
+        found = [each for each in latest[:1] if _is_more_of(book, each, event, when)]
         rivals = waiting or earlier[:1]
     if found:
         return Meaning(found[:1])
@@ -92,8 +96,10 @@ def _logged_first(book: Book, event: Event, when: When) -> list[Entry]:
     return [later] if later.time - when.time < TAGGED_DAYS * DAY else []
 
 
-def _is_the_same_silence(book: Book, attempt: Entry, event: Event, when: When) -> bool:
-    """Whether a yes ends a silence that is already logged, or a no only repeats it."""
+def _is_more_of(book: Book, attempt: Entry, event: Event, when: When) -> bool:
+    """Whether it is news of an application, a late reply, or the same silence said again."""
+    if event.news and attempt.tags and when.time - attempt.time < TAGGED_DAYS * DAY:
+        return True
     if not (attempt.sent and attempt.outcome == "no"):
         return False
     if event.outcome == "yes":
@@ -108,6 +114,12 @@ def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[
     if attempt is None:
         return _add(book, event, when), "added"
     book.change(attempt, tags=list(clean_tags([*attempt.tags, *event.tags])))
+    if event.note not in attempt.note:
+        book.change(attempt, note="; ".join(filter(None, [attempt.note, event.note]))[-MAX_NOTE:])
+    if event.news and attempt.news != "good":  # an interview still happened, whatever came next
+        book.change(attempt, news=event.news)
+    if event.news and attempt.outcome == "yes":
+        return attempt, "updated" if attempt.news == event.news else "good stands"
     if event.outcome == attempt.outcome != "waiting":
         if attempt.outcome == "no" and when.time > (attempt.settled or attempt.time):
             book.change(attempt, settled=when.time)  # so that saying it daily stays one silence
@@ -134,6 +146,7 @@ def _add(book: Book, event: Event, when: When) -> Entry:
     score_on_silence(book, event.person, when.latest)
     tags = list(event.tags)
     entry = Entry(0, event.person.id, when.time, event.outcome, event.side, tags, zone=when.zone)
+    entry.news, entry.note = event.news, event.note
     if event.outcome == "waiting":
         entry.sent, entry.remind_from = True, when.time if book.private else None
         # Its Undo must not take with it an outcome logged later.
@@ -171,12 +184,12 @@ def correct(book: Book, entry: Entry, outcome: Outcome, now: int) -> None:
     """Changes the outcome of an entry that already has one."""
     if outcome == "waiting":
         book.change(entry, settled=None, remind_from=now if entry.sent else None)
-    book.change(entry, outcome=outcome)
+    book.change(entry, outcome=outcome, news=None)
 
 
 def move(book: Book, entry: Entry, person: Person) -> Entry:
     """Gives an entry to another person, as if it had been logged for them."""
-    event = Event(person, entry.outcome, entry.side, entry.tags)
+    event = Event(person, entry.outcome, entry.side, entry.tags, entry.news, entry.note)
     known = entry.settled or entry.time
     found = meaning(book, event, When(entry.time, entry.time)).attempts
     if not found:

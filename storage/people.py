@@ -53,6 +53,12 @@ def keys_as_long_as(book: Book, key: str) -> list[str]:
     return json.decode(keys, type=list[str])
 
 
+def keys_holding(book: Book, part: str) -> list[str]:
+    """The other keys that have `part` somewhere in them, the newest person's first."""
+    sql = "SELECT key FROM people WHERE book = ?1 AND instr(key, ?2) AND key != ?2 ORDER BY id DESC"
+    return [key for (key,) in book.connection.execute(sql, (book.id, part))]
+
+
 def recent(book: Book, skip: int, count: int) -> list[Person]:
     """By latest activity, without the archived."""
     # One text that sorts by time and then by id, since ORDER BY takes one value from a subquery.

@@ -98,7 +98,8 @@ def still_waiting(forecast: Forecast, record: Record, now: Now) -> Markup | None
 
 
 def outcome(entry: Entry) -> str:
-    return _OUTCOMES[entry.side][entry.outcome]
+    said = _OUTCOMES[entry.side][entry.outcome]
+    return f"{said}, {entry.news} news" if entry.news and entry.outcome == "yes" else said
 
 
 def summary(person: Person, entry: Entry) -> Markup:

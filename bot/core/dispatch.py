@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import partial
 from typing import TypeVar
 
@@ -13,6 +12,7 @@ from bot.core.messages import Button, Reply, Tap
 from bot.core.registry import COMMANDS, action
 from bot.core.turn import Job, Pick, Turn
 from bot.errors import AmbiguousError, NoticeError, PrivateOnlyError, UserError, quoted
+from bot.parsing.names import near_miss
 from bot.parsing.words import split_command
 from storage import journal
 from storage.models import Change
@@ -67,8 +67,10 @@ def run(turn: Turn, page: int = 0) -> Reply | Job:
 
 
 def unknown(name: str, arguments: str = "") -> UserError:
-    nearest = get_close_matches(name[:32], COMMANDS, n=1)
-    example = f"/{nearest[0]} {arguments}".strip() if nearest else "/help"
+    """Suggests a command only for a slip of it: /unarchive is no slip for /archive."""
+    begun = (each for each in COMMANDS if len(name) > 3 and each[:4] == name[:4])
+    nearest = near_miss(name[:32], list(COMMANDS)) or next(begun, None)
+    example = f"/{nearest} {arguments}".strip() if nearest else "/help"
     return UserError(f"I don't know {quoted('/' + name)}.", example)
 
 

@@ -56,6 +56,19 @@ class File(Event, frozen=True):
     upload: Upload = Upload("")
 
 
+class Forward(Event, frozen=True):
+    """Someone's message was forwarded. Its text is not kept."""
+
+    name: str = ""  # of its sender
+    sent_at: int = 0
+
+
+class Other(Event, frozen=True):
+    """A sticker, a voice note, or anything else that the bot cannot read."""
+
+    album: str = ""  # the same for each picture of one
+
+
 class Joined(Event, frozen=True):
     """The bot was added to a group, or unblocked."""
 
@@ -74,7 +87,7 @@ class Missed(Event, frozen=True):
     """A check-in could not be delivered."""
 
 
-Incoming = Text | Edit | Tap | File | Joined | Moved | Blocked | Missed
+Incoming = Text | Edit | Tap | File | Forward | Other | Joined | Moved | Blocked | Missed
 
 
 class Call(Struct, frozen=True):

@@ -1,6 +1,8 @@
 """From a typed name to a person, and names as buttons for when none was typed."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from bot.core import buttons
 from bot.core.messages import Call, Reply
@@ -22,6 +24,7 @@ from storage import people
 from storage.models import MAX_PEOPLE, Person
 
 PICKS = 6
+OWNERS = 4
 
 
 def resolve(turn: Turn, text: str) -> Person:
@@ -50,26 +53,53 @@ def is_a_tag(turn: Turn, text: str) -> bool:
 
 
 def known(turn: Turn, text: str) -> Person:
-    """The person of that name, who must have a record."""
+    """The person of that name, or part of one, who must have a record."""
     person = resolve(turn, text)
     if people.is_known(turn.book, person.key):
         return person
-    _ask_if_a_slip(turn, person, text)
+    if meant := _meant(turn, person, text):
+        return meant
     raise UserError(_nothing_on(person), "/people")
 
 
 def known_or_stranger(turn: Turn, text: str) -> Person:
     """A stranger has odds too, unless their name looks like a slip."""
     person = resolve(turn, text)
-    if not person.id:
-        _ask_if_a_slip(turn, person, text)
-    return person
+    if people.is_known(turn.book, person.key):
+        return person
+    return _meant(turn, person, text) or person
 
 
-def _ask_if_a_slip(turn: Turn, person: Person, typed: str) -> None:
+def _meant(turn: Turn, person: Person, typed: str) -> Person | None:
+    """The one person whose name this is part of. With several, or after a slip, it asks."""
+    found = owners(turn, person)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = {buttons.label(each): in_quotes(each.name) for each in found}
+        raise AmbiguousError(f"Which {quoted(person.name)}?", typed, choices)
     if other := lookalike(turn, person):
-        choice = {buttons.i_meant(other): in_quotes(other.name)}
-        raise AmbiguousError(_nothing_on(person), typed, choice)
+        choices = {buttons.i_meant(other): in_quotes(other.name)}
+        raise AmbiguousError(_nothing_on(person), typed, choices)
+    return None
+
+
+def owners(turn: Turn, person: Person) -> list[Person]:
+    """A few of the people in sight whose names have this one in them, as whole words."""
+    return list(islice(_in_sight(turn, _longer_keys(turn, person.key)), OWNERS))
+
+
+def _longer_keys(turn: Turn, key: str) -> Iterator[str]:
+    for longer in people.keys_holding(turn.book, key):
+        if re.search(rf"(?<!\w){re.escape(key)}(?!\w)", longer):
+            yield longer
+
+
+def _in_sight(turn: Turn, keys: Iterator[str]) -> Iterator[Person]:
+    for key in keys:
+        other = people.find(turn.book, key)
+        if other and not other.archived and people.is_known(turn.book, key):
+            yield other
 
 
 def _nothing_on(person: Person) -> str:
@@ -77,12 +107,11 @@ def _nothing_on(person: Person) -> str:
 
 
 def lookalike(turn: Turn, person: Person) -> Person | None:
-    """Someone in sight whose name is one slip from this one, or one stray word."""
-    for key in _similar_keys(turn, person.key):
-        other = people.find(turn.book, key)
-        if other and not other.archived and people.is_known(turn.book, key):
-            return other
-    return None
+    """Someone in sight whose name is this one with more to it, a slip, or one word less."""
+    if not turn.book.id:
+        return None
+    keys = chain(_longer_keys(turn, person.key), _similar_keys(turn, person.key))
+    return next(_in_sight(turn, keys), None)
 
 
 def _similar_keys(turn: Turn, key: str) -> Iterator[str]:

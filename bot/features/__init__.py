@@ -21,6 +21,7 @@ from bot.features import (  # noqa: F401
     odds,
     outlook,
     people,
+    plain_words,
     privacy,
     replied,
     sent,

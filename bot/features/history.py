@@ -105,6 +105,7 @@ def show_entry(turn: Turn, entry: Entry, page: int, tag: str = "") -> Reply:
     body = lines(
         title(person.name),
         _row(turn, entry, tags=MAX_TAGS),
+        note_line(entry),
         f"Follow-ups: {', '.join(days)}" if days else None,
         "Change it to:",
     )
@@ -119,7 +120,12 @@ def _row(turn: Turn, entry: Entry, tags: int = 2) -> Markup:
         times = f" ×{len(entry.follow_ups)}" if len(entry.follow_ups) > 1 else ""
         said += f", followed up{times}"
     unshown = "…" if tags and len(entry.tags) > tags else ""
-    return text.joined(" ", [said, *map(text.tag, entry.tags[:tags]), unshown])
+    note = html("({})", shown(text.shorten(entry.note, 32))) if entry.note and tags <= 2 else ""
+    return text.joined(" ", [said, *map(text.tag, entry.tags[:tags]), unshown, note])
+
+
+def note_line(entry: Entry) -> Markup | None:
+    return html("Note: {}", shown(entry.note)) if entry.note else None
 
 
 @action("late")

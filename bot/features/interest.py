@@ -86,7 +86,9 @@ def baserate_command(turn: Turn, typed: str) -> Reply:
 @action("baserate")
 def set_base_rate(turn: Turn, chance: float) -> Reply:
     turn.book.change(turn.book.settings, base_rate=chance)
-    return undo.offer(turn, f"The base rate is now {exact_percent(chance)}")
+    return undo.offer(
+        turn, "the change to the base rate", Reply(f"The base rate is now {exact_percent(chance)}.")
+    )
 
 
 @action("baserate_of")
@@ -96,7 +98,7 @@ def set_base_rate_of(turn: Turn, person: Person, chance: float) -> Reply:
     summary = html("The base rate for {} is now {}", shown(person.name), exact_percent(chance))
     reply = show_person(turn, person) if person.signs else Reply(summary + ".")
     reply.add_buttons(*people.slip_buttons(person, lookalike))
-    return undo.offer(turn, summary, reply)
+    return undo.offer(turn, html("the change to the base rate for {}", shown(person.name)), reply)
 
 
 def _card(person: Person, kept: list[Seen], base_rate: float, page: int) -> Reply:

@@ -23,11 +23,17 @@ from bot.parsing.statements import Reader, Statement
 from bot.parsing.words import Answer
 from bot.tracking import Event, Meaning
 from storage import journal, people
-from storage.models import Change, Entry, Person, Side
+from storage.models import Change, Entry, News, Person, Side
 
 _QUESTIONS = {"them": "Who replied ✅, or didn't ❌?", "me": "Who did you answer ✅, or not ❌?"}
 _ANSWERS = {"them": ("Replied", "No reply"), "me": ("I replied", "I didn't")}
-_SUMMARIES = {"followed up": "follow-up", "backdated": "the date you wrote", "repeated": "a repeat"}
+_SUMMARIES = {
+    "followed up": "follow-up",
+    "backdated": "the date you wrote",
+    "repeated": "a repeat",
+    "updated": "the news",
+    "good stands": "the news",
+}
 _READ_AS = {"followed up": "a follow-up", "late": "late", "repeated": "as before"}
 LISTED = 10
 
@@ -39,6 +45,8 @@ LISTED = 10
     "Mary Jane no yesterday",
     "acme no 2 jan #jobs",
     "alice yes, sam no",
+    "acme rejected",
+    "sam yes on instagram",
     topic="Log",
     menu=1,
     editable=True,
@@ -93,7 +101,9 @@ def log_all(turn: Turn, statements: list[Statement], side: Side = "them") -> Rep
 def _log(turn: Turn, statements: list[Statement], place: int, side: Side) -> Logged:
     book, statement = turn.book, statements[place]
     person, when = picker.named(turn, statement.name), turn.when(statement.when)
-    event = Event(person, statement.answer or "waiting", side, statement.tags)
+    event = Event(
+        person, statement.answer or "waiting", side, statement.tags, statement.news, statement.note
+    )
     meant = tracking.meaning(book, event, when) if person.id else Meaning([])
     attempts = [each for each in meant.attempts if each.id == statement.attempt] or meant.attempts
     if len(attempts) > 1:
@@ -139,12 +149,13 @@ def _one(turn: Turn, logged: Logged, statement: Statement) -> Reply:
         label = "Same attempt" if logged.instead else "New attempt" if is_sent else "Separate entry"
         when, tags = turn.when(statement.when), list(statement.tags)
         other = (statement.answer, logged.entry.side, logged.instead.id if logged.instead else 0)
-        switch = reread.once(label, logged.person, change, when.time, tags, *other, bool(when.zone))
+        details = (bool(when.zone), statement.news, statement.note)
+        switch = reread.once(label, logged.person, change, when.time, tags, *other, *details)
         reply.add_buttons([switch])
     return reply
 
 
-@action("new_attempt")
+@action("new_attempt", draft=True)
 def reread(
     turn: Turn,
     person: Person,
@@ -155,6 +166,8 @@ def reread(
     side: Side = "them",
     attempt_id: int = 0,
     dated: bool = False,
+    news: News | None = None,
+    note: str = "",
 ) -> Reply:
     """Takes a message back, and logs it on the attempt given, or else as a new entry."""
     book = turn.book
@@ -166,7 +179,7 @@ def reread(
     person = picker.named(turn, person.name)  # as the undo left them, which may be archived
     picker.enrol(turn, person)
     typed = When(time, time)
-    event = Event(person, answer or "waiting", side, tags)
+    event = Event(person, answer or "waiting", side, tags, news, note)
     entry, how = tracking.track(book, event, turn.when(typed) if dated else typed, attempt)
     logged = replace(standing(turn, entry), how=how)
     if answer is None:
@@ -219,7 +232,8 @@ def move_entry(turn: Turn, entry: Entry, person: Person, alone: bool) -> Reply:
 def heading(each: Logged) -> Markup:
     tally = each.record.tally
     count = f" ({of(tally.yes, tally.tries)})" if tally.tries else ""
-    return html("{}: {}{}", title(each.person.name), outcome(each.entry), count)
+    said = "bad news noted" if each.how == "good stands" else outcome(each.entry)
+    return html("{}: {}{}", title(each.person.name), said, count)
 
 
 def _card(turn: Turn, each: Logged, change: int, *, dated: bool) -> Reply:
@@ -238,13 +252,16 @@ def _card(turn: Turn, each: Logged, change: int, *, dated: bool) -> Reply:
     )
     here = show_logged.later(entry, change)
     tools = [undo.button(change), odds.explain.button("Why?", person, entry.side, here)]
-    rows = [tools, history.late_button(entry), *slip_buttons([each])]
+    rows = [tools, history.late_button(entry), *slip_buttons(turn, [each])]
     if entry.side == "them":
         tools.append(chart.of_person.button("Chart", person))
         rows.append(waiting.button(pool.tag if pool and pooled == overdue else person.id, overdue))
     elif overdue:
         rows.append([history.show.button("Settle", person)])
-    return Reply(fit(card, outlook_note(record), text.too_few(record.tally.tries)), rows)
+    return Reply(
+        fit(card, history.note_line(entry), outlook_note(record), text.too_few(record.tally.tries)),
+        rows,
+    )
 
 
 def _list_card(turn: Turn, all_logged: list[Logged], change: int) -> Reply:
@@ -265,7 +282,7 @@ def _list_card(turn: Turn, all_logged: list[Logged], change: int) -> Reply:
         _pool_line(pool),
         text.unconfirmed(overdue),
     )
-    rows = [[undo.button(change)], *slip_buttons(all_logged), waiting.button(None, overdue)]
+    rows = [[undo.button(change)], *slip_buttons(turn, all_logged), waiting.button(None, overdue)]
     return Reply(card, rows)
 
 
@@ -275,6 +292,10 @@ def _date(each: Logged, now: Now) -> str:
     began, ended = cards.day(entry, now), cards.day(entry, now, entry.settled)
     if each.how == "repeated":
         said = f"Already logged for {began}"
+    elif each.how == "updated":
+        said = f"News of your attempt of {began}"
+    elif each.how == "good stands":
+        said = f"Your attempt of {began} keeps its good news"
     elif each.how == "late":
         said = f"A late reply to {began}"
     elif each.how == "added" and not entry.settled:
@@ -288,14 +309,18 @@ def _pool_line(pool: Pool | None) -> Markup | None:
     if pool is None:
         return None
     tally, young = pool.record.tally, pool.young.total
+    if young and not tally.tries:
+        return html("{}: {} too new to count", text.tag(pool.tag), f"{young:,}")
     apart = f", {young:,} too new" if young else ""
     return html("{}: {}{}", text.tag(pool.tag), of(tally.yes, tally.tries), apart)
 
 
-def slip_buttons(all_logged: list[Logged]) -> Rows:
+def slip_buttons(turn: Turn, all_logged: list[Logged]) -> Rows:
+    """For each new name that may be a slip, or part of a name, the people it may have been for."""
     alone = len(all_logged) == 1
-    rows = []
-    for each in all_logged:
-        if other := each.lookalike:
-            rows.append([move_entry.button(buttons.i_meant(other), each.entry, other, alone)])
-    return rows[:LISTED]
+    return [
+        [move_entry.button(buttons.i_meant(other), each.entry, other, alone)]
+        for each in all_logged
+        if each.lookalike
+        for other in picker.owners(turn, each.person) or [each.lookalike]
+    ][:LISTED]

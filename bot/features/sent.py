@@ -19,6 +19,7 @@ from storage.models import Entry, Outcome, Person
     "You wrote to someone; I'll ask later",
     "sam",
     "acme yesterday #jobs",
+    "acme #jobs note: backend role",
     topic="Log",
     menu=2,
     editable=True,
@@ -68,6 +69,7 @@ def card(turn: Turn, each: Logged, change: int) -> Reply:
     body = lines(
         html("{}: {}{}", title(each.person.name), state, so_far),
         text.joined(" ", [dated, *map(text.tag, entry.tags)]),
+        history.note_line(entry),
         f"{tally.waiting} attempts are waiting." if tally.waiting > 1 else None,
         text.unconfirmed(tally.overdue),
         _promise(turn, entry),
@@ -78,7 +80,7 @@ def card(turn: Turn, each: Logged, change: int) -> Reply:
         [
             settle_buttons(entry) if entry.outcome == "waiting" else history.late_button(entry),
             [undo.button(change), *waiting.button(each.person.id, max(others, 0))],
-            *replied.slip_buttons([each]),
+            *replied.slip_buttons(turn, [each]),
         ],
     )
 

@@ -1,7 +1,6 @@
 """Spots entries that look mistyped, and words the question or error that the user gets."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.errors import AmbiguousError, UserError, quoted

@@ -200,7 +200,11 @@ def with_plain_outcomes(line: str, knows: Callable[[str], bool]) -> str:
         ends_entry = _read_tail(rest, with_answer=False) or rest[0] in NOTE_LEADS
         is_in_quotes = split_words(before) != words[: len(split_words(before))]
         in_name = is_in_quotes or knows(line[: found.end()])
-        return f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}" if ends_entry and not in_name else found[0]
+        return (
+            f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}"
+            if ends_entry and not in_name
+            else found[0]
+        )
 
     return _OUTCOME.sub(plain, line)
 

@@ -9,12 +9,16 @@ FILLERS = """ah actually again ahh alright already also and anyway aw bro damn e
     ofc officially ok okay omfg omg oof oops ouch phew quickly rip sadly sigh smh so tbh totally
     ugh unfortunately update wait well welp whoops woo woohoo wow wtf ya yay
     yikes really very super pretty completely straight basically kindly politely btw fml
-    but though tho obviously typical classic tragically thankfully yo dude ffs man""".split()  # noqa: SIM905
+    but though tho obviously typical classic tragically thankfully yo dude ffs
+    man""".split()  # noqa: SIM905
 
-# With any of these, nothing is logged, even if it stands in what would be a note.
-DOUBTS = """almost apparently dream dreamt dreamed guess hope hopefully idk if imagine jk joke joking
+# With any of these, nothing is logged, even if it stands in what would be a note: it may be
+# a guess, a joke, or someone else's news.
+DOUBTS = """almost apparently dream dreamt dreamed guess hope hopefully idk if imagine jk
+    joke joking
     kidding kinda lie lied manifesting maybe might perhaps pretend prob probably sike suppose
-    supposedly think unless wish would 🙄 🤞 🙏 🤔""".split()  # noqa: SIM905
+    supposedly think unless wish would brother sister cousin roommate friend everyone everybody
+    🙄 🤞 🙏 🤔""".split()  # noqa: SIM905
 
 ASKING = """am any anything are can chance chances could did do does has have how is odds should
     was what whats when where why wil will would""".split()  # noqa: SIM905
@@ -62,13 +66,17 @@ _SNUBBED = "(?:ghosted|ignored|blanked|aired|ghosting|ignoring)"
 _UNREAD = "on (?:read|seen|delivered)"
 _STEP = (
     r"(?:an? |the |my |another )?(?:(?:job|phone|first|second|final|2nd|technical|onsite) )?"
-    "(?:interview|offer|screen|screening|next round|next stage|round|onsite|callback|job|date)"
+    "(?:interview|offer|screen|screening|next round|next"
+    " stage|round|onsite|callback|job|role|position|date)"
 )
 _WARM = "(?:warm|sweet|nice|lovely|cute|flirty|positive|kind|friendly|enthusiastic|keen|excited)"
 _COLD = "(?:curt|cold|rude|dry|short|mean|negative|blunt|one word|harsh|snippy)"
 _REFUSED = "(?:rejected|declined|friendzoned|dumped|refused|denied|passed on)"
+_MY_ASK = r"my (?:\w+ )?(?:application|invite|invitation|offer|request|proposal|pitch|cv|idea)"
 _SAID = "(?:said|says|replied|answered|told me)"
-_THEN = f"(?:{_ANSWERED}{_TO_ME}|{_WROTE}(?: me)? back{_TO_ME}) (?:with |it was |its |he |she |they )?"
+_THEN = (
+    f"(?:{_ANSWERED}{_TO_ME}|{_WROTE}(?: me)? back{_TO_ME}) (?:with |it was |its |he |she |they )?"
+)
 
 
 def _news(word: str, tone: str, verbs: str) -> list[str]:
@@ -90,11 +98,12 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
         *_news(
             "(?:good|great)",
             _WARM,
-            f"said yes|agreed(?: to .+)?|accepted(?: me| my .+)?|hired me|shortlisted me|asked me out"
-            f"|{_SAID} (?:hed|shed|theyd) love to(?: .+)?|(?:interested|in|down|up) for .+|interested"
+            f"said yes(?: to .+)?|agreed(?: to .+)?|accepted(?: me| {_MY_ASK})?|hired me"
+            f"|shortlisted me|asked me out"
+            f"|{_SAID} (?:hed|shed|theyd) love to(?: .+)?|(?:down|up) for .+|interested"
             f"|{_SAID} (?:hes|shes|theyre) (?:interested|in|down|keen|free)(?: for .+)?"
             "|wants? to (?:interview|meet|see|hire|talk|chat|hang out|schedule|set up|move forward)"
-            "(?: .+)?|moving (?:me )?forward(?: with .+)?"
+            "(?: me| up| again| an? (?:call|chat|interview))?|moving (?:me )?forward(?: with .+)?"
             "|(?:recruiter )?(?:(?:invited|moved|asked|called)(?: me)?(?: in| on)? (?:to|for)"
             "|offered|made|gave|sent|booked|scheduled|set up|wants?|extended)"
             f"(?: me)? {_STEP}|{_STEP} (?:booked|scheduled|invite)|interview|offer|warm",
@@ -109,30 +118,36 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
         *_news(
             "bad",
             _COLD,
-            f"{_REFUSED}(?: me| my .+)?|curt|(?:turned|shot) (?:me down|down my .+)|rejection"
+            f"{_REFUSED}(?: me| {_MY_ASK})?|curt|(?:turned|shot) (?:me down|down {_MY_ASK})"
+            f"|rejection"
             "|said no(?: thanks| way| to .+)?|a no|let me down(?: gently| easy)?|blew me off"
             f"|(?:{_SAID} )?(?:hes |shes |theyre )?(?:not|isnt|arent) interested"
             "|(?:isnt|arent|not|wont be|decided not to) (?:moving|move|going) forward(?: with .+)?"
             "|(?:went with|chose|picked|hired) (?:another|a different|someone|other)(?: .+)?"
             f"|{_SAID} (?:with )?(?:k|im fine|i fine|fine)|filled the (?:role|position)"
             f"|(?:sent|gave)(?: me)? (?:a |the )?(?:rejection|no)(?: {_THING})?"
-            "|(?:doesnt|dont) want (?:me|to .+)|(?:only )?wants to be friends",
+            "|(?:doesnt|dont) want (?:me|to (?:meet|see me|talk|date|go out|hang"
+            " out))|(?:only )?wants to be friends",
         ),
         f"{_RECEIVED}(?:an? |another |the )?rejection(?: {_THING})? from @",
         f"{_I}(?:got |was )?(?:{_REFUSED}|turned down|shot down) (?:by|from|at) @",
         f"{_I}didnt get the (?:@ (?:job|role)|(?:job|role) (?:at|with) @)",
+        f"{_RECEIVED}(?:an?|another|the) @ rejection",
         "(?:its|got) a no from @",
     ],
     ("waiting", ""): [
-        f"{_I}wait(?:ing)?(?: to hear)?(?: back)? (?:on|for|from)(?: {_A_THING} from)? @(?: to .+)?",
+        f"{_I}wait(?:ing)?(?: to hear)?(?: back)? (?:on|for|from)(?: {_A_THING} from)? @"
+        f"(?: to .+)?",
         f"@ {_NOT_YET} .+|@ has to {_RESPOND}",  # has yet to
         f"(?:i )?{_NOT_YET} (?:{_HEARD}|(?:had|got|gotten) .+ from @)",
+        f"{_I}to {_HEARD}",  # yet to hear
         f"{_THEY}(?:pending|waiting|not)",
     ],
     ("replied", "no"): [
         f"{_RECEIVED}(?:heard )?{_SILENCE}(?: from)? @",
         f"(?:(?:gave|giving) up on )?@ (?:sent |said |gave me )?{_SILENCE}",
-        f"@ (?:(?:read|saw|opened) (?:it|{_A_THING}) )?{_NOT}(?: bother(?:ed)?(?: to)?)? {_RESPOND}",
+        f"@ (?:(?:read|saw|opened) (?:it|{_A_THING}) )?{_NOT}(?: bother(?:ed)?"
+        f"(?: to)?)? {_RESPOND}",
         f"(?:i )?{_NOT} {_HEARD}",
         f"{_THEY}{_SNUBBED}{_TO_ME}",
         f"{_THEY}left (?:me |{_A_THING} )?(?:{_UNREAD}|hanging|unanswered)",
@@ -158,15 +173,18 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
     ("me", "yes"): [
         f"{_I}{_ANSWERED}(?: back)?(?: to)? {_THEIRS}",
         f"{_I}{_WROTE} (?:@ back|back(?: to)? @)|{_I}returned {_THEIRS}",
-        f"{_I}sent (?:@ an? (?:reply|answer|response)|(?:an?|my) (?:reply|answer|response) to @)",
+        f"{_I}sent (?:@ (?:an?|my) (?:reply|answer|response)|(?:an?|my) (?:reply|answer"
+        f"|response) to @)",
     ],
     ("sent", ""): [
         f"{_I}(?:caved )?(?:{_REACHED}|written|hit up)(?: to)? @(?: out| first)?",
         f"{_I}(?:hit @ up|(?:reached out|said hi|said hey) to @|tried (?:calling )?@)",
         f"{_I}(?:followed up|checked in) (?:with|on) @|{_I}slid into {_THEIRS}",
-        f"{_I}applied(?: (?:for|to) (?:an?|the) (?:\\w+ ){{0,3}}(?:job|role|position))?(?: (?:to|at|for|with))? @",
+        f"{_I}applied(?: (?:for|to) (?:an?|the) (?:\\w+ ){{0,3}}(?:job|role|position))?(?: (?:to"
+        f"|at|for|with))? @",
         f"{_I}(?:sent|shot|left|dropped|fired off|submitted|gave|wrote|put in)(?: in| off| out)? "
-        f"(?:@(?: {_A_THING}| a line)?|(?:{_A_THING}|{_THING}) (?:to|at|for) @|(?:my|the) @ {_THING})",
+        f"(?:@(?: {_A_THING}| a line)?|(?:{_A_THING}|{_THING}) (?:to|at|for) @|(?:my"
+        f"|the) @ {_THING})",
         f"{_THING} (?:sent|submitted) to @",
     ],
 }

@@ -30,18 +30,23 @@ class Sentence:
     lead: str = ""  # and what comes before it
 
     def text(self) -> str:
-        return "\n".join(f"{self.lead} {in_quotes(each)} {self.tail}".strip() for each in self.names)
+        return "\n".join(
+            f"{self.lead} {in_quotes(each)} {self.tail}".strip() for each in self.names
+        )
 
 
 def read(text: str, is_known: Callable[[str], bool]) -> Sentence | None:
     """What a sentence states. A name that is known wins, but a new one is found too."""
     words = _WORD.findall(text)
-    if len(words) > MAX_WORDS or "?" in words or not set(map(_plain, words)).isdisjoint(phrases.DOUBTS):
+    if len(words) > MAX_WORDS or "?" in words:
         return None
     tags = [word for word in words if is_tag(word)]
     words = [word for word in words if not is_tag(word)]
     known = _known_spans(words, is_known)
     for start, end, names in [*known, *([] if known else _new_spans(words))]:
+        others = (at for at, to, _ in known if to <= start or at >= end)
+        if any(words[at - 1 : at] != ["about"] for at in others):  # sam said no to bob
+            continue
         if found := _match([*words[:start], "@", *words[end:]], names, tags):
             return found
     return None
@@ -63,7 +68,9 @@ def could_be_a_name(word: str) -> bool:
     return word[0].isalnum() and plain not in _vocabulary() and plain not in _NOBODY.split()
 
 
-def _known_spans(words: list[str], is_known: Callable[[str], bool]) -> list[tuple[int, int, list[str]]]:
+def _known_spans(
+    words: list[str], is_known: Callable[[str], bool]
+) -> list[tuple[int, int, list[str]]]:
     """Where known names stand, the longest first. `sam and bob` is one place with two."""
     spans = []
     for start in range(len(words)):
@@ -88,6 +95,8 @@ def _new_spans(words: list[str]) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def _match(words: list[str], names: list[str], tags: list[str]) -> Sentence | None:
+    if not set(map(_plain, words)).isdisjoint(phrases.DOUBTS):
+        return None
     words, date = _without_date(words)
     kept = [word for word in words if (plain := _mended(word)) and plain not in phrases.FILLERS]
     said = " ".join(map(_mended, kept))
@@ -102,7 +111,9 @@ def _match(words: list[str], names: list[str], tags: list[str]) -> Sentence | No
         note = " ".join(kept[-len(found["note"].split()) :]) if found["note"] else ""
         if answer == "good-news" and date and not _LOOKS_BACK.search(date.lower()):
             date, note = "", f"{note} {date}".strip()  # the day of the interview, not of the news
-        return Sentence(command, names, " ".join(filter(None, [answer, date, *tags, note and f"note: {note}"])))
+        return Sentence(
+            command, names, " ".join(filter(None, [answer, date, *tags, note and f"note: {note}"]))
+        )
     if invite := re.fullmatch(phrases.INVITE, said):
         return Sentence("invite", names[:1], lead=f"{invite['sign']} from")
     return None
@@ -151,7 +162,11 @@ def _vocabulary() -> frozenset[str]:
 
 @cache
 def _patterns() -> list[tuple[tuple[str, str], re.Pattern[str]]]:
+    before, after = (
+        f"(?:{phrases.CHEER} )?",
+        f"(?: {phrases.CHEER})?(?: (?P<note>{phrases.NOTE}))??",
+    )
     return [
-        (meaning, re.compile(f"(?:{phrases.CHEER} )?(?:{'|'.join(forms)})(?: {phrases.CHEER})?(?: (?P<note>{phrases.NOTE}))??"))
+        (meaning, re.compile(f"{before}(?:{'|'.join(forms)}){after}"))
         for meaning, forms in phrases.STATEMENTS.items()
     ]

@@ -4,9 +4,6 @@
 in quotes, else a known name, else the shortest. If doubt remains, `clarify` words a question.
 """
 
-from storage.models import MAX_NOTE, News
-from bot.parsing.names import in_quotes
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -26,6 +23,7 @@ from bot.parsing.names import (
     unquoted,
 )
 from bot.parsing.words import Answer, Said
+from storage.models import MAX_NOTE, News
 
 _MEANS: dict[Said | None, tuple[Answer | None, News | None]] = {
     "yes": ("yes", None),
@@ -113,10 +111,15 @@ class Reader:
                 continue
             if clarify.looks_like_a_date(note):
                 break
-            if end in sure:
+            if end in sure and not (note.startswith("the ") and not note.islower()):
                 return " ".join(kept + tags), note
+            if not note.islower() and end not in sure:  # Stoke on Trent
+                break
             whole = self._usual(self._readings(entry), entry).spelled_out()
-            choices = {"It is a note": " ".join([*kept, *tags, "note:", note]), "Part of the name": whole}
+            choices = {
+                "It is a note": " ".join([*kept, *tags, "note:", note]),
+                "Part of the name": whole,
+            }
             raise AmbiguousError(f"Is {quoted(note)} part of the name?", entry, choices)
         return entry, ""
 

@@ -15,7 +15,7 @@ from telegram.error import Conflict, TelegramError, TimedOut
 
 from bot.app import Allowed
 from bot.core import refusals
-from bot.core.messages import Edit, File, Tap, Text, Upload
+from bot.core.messages import Edit, File, Forward, Other, Tap, Text, Upload
 from bot.core.registry import COMMANDS
 from bot.parsing.words import split_command
 from bot.telegram.client import contained, describe, persist
@@ -107,6 +107,8 @@ class Intake:
         match incoming:
             case File():
                 incoming = replace(incoming, upload=Upload(""))
+            case Forward():
+                incoming = replace(incoming, name="")
             case Text() | Edit():
                 name, _ = split_command(incoming.text, "") or ("", "")
                 if not (name in COMMANDS and COMMANDS[name].for_anyone):
@@ -131,7 +133,7 @@ class FloodGate:
         self._warned: dict[int, int] = {}
 
     def passes(self, arrival: Arrival) -> bool:
-        if not isinstance(arrival.incoming, (Text, Edit, Tap, File)):
+        if not isinstance(arrival.incoming, (Text, Edit, Tap, File, Forward, Other)):
             return True
         recent = self._recent.setdefault(arrival.incoming.user, {})
         if len(recent) >= COMMANDS_A_MINUTE and arrival.update_id not in recent:

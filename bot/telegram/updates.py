@@ -14,16 +14,18 @@ from bot.core.messages import (
     Blocked,
     Edit,
     File,
+    Forward,
     Incoming,
     Joined,
     Missed,
     Moved,
+    Other,
     Tap,
     Text,
     Upload,
 )
 from bot.core.registry import COMMANDS
-from bot.parsing.names import printable
+from bot.parsing.names import MAX_LENGTH, printable
 from bot.parsing.words import split_command
 
 Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
@@ -31,6 +33,20 @@ Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
 log = logging.getLogger(__name__)
 
 SUBSCRIBED = ["message", "edited_message", "callback_query", "my_chat_member"]
+_MEDIA = (
+    "animation",
+    "photo",
+    "sticker",
+    "voice",
+    "audio",
+    "video",
+    "video_note",
+    "location",
+    "contact",
+    "poll",
+    "dice",
+    "story",
+)
 _STAND_INS = {1087968824, 136817688, 777000}  # for anonymous admins, channels and linked posts
 
 
@@ -38,6 +54,7 @@ class User(Struct):
     id: Id
     is_bot: bool = False
     first_name: str = ""
+    last_name: str = ""
 
 
 class Chat(Struct):
@@ -50,6 +67,12 @@ class Document(Struct):
     file_size: Id = 0
 
 
+class Origin(Struct):
+    date: Annotated[int, Meta(ge=0, lt=2**37)] = 0
+    sender_user: User | None = None
+    sender_user_name: str = ""  # instead, if they hide their account
+
+
 class Message(Struct):
     message_id: Id
     chat: Chat
@@ -57,18 +80,33 @@ class Message(Struct):
     edit_date: Id = 0
     sender: User | None = field(default=None, name="from")
     sender_chat: Any = None
-    forward_origin: Any = None
+    forward_origin: Origin | None = None
     text: str = ""
     caption: str = ""
     document: Document | None = None
     animation: Any = None  # a GIF, which comes with a `document` too
     photo: Any = None
+    sticker: Any = None
+    voice: Any = None
+    audio: Any = None
+    video: Any = None
+    video_note: Any = None
+    location: Any = None
+    contact: Any = None
+    poll: Any = None
+    dice: Any = None
+    story: Any = None
+    media_group_id: str = ""
     reply_to_message: "Message | None" = None
     is_topic_message: bool = False
     message_thread_id: Id = 0
     new_chat_members: list[User] = []
     migrate_to_chat_id: Id = 0
     migrate_from_chat_id: Id = 0
+
+    @property
+    def is_media(self) -> bool:
+        return any(getattr(self, kind) is not None for kind in _MEDIA)
 
     @property
     def topic(self) -> int:
@@ -163,19 +201,30 @@ def _message(message: Message, edited: bool, bot_id: int, bot_name: str) -> Inco
         return Joined(chat, sender.id, anonymous=anonymous)
     text = _whole(message.text or message.caption)
     document = None if edited or message.animation is not None else message.document
-    is_own = message.forward_origin is None
-    if is_own and (typed := split_command(text, bot_name)):
-        wanted = chat == sender.id or typed[0] in COMMANDS
-    elif document:
-        wanted = chat == sender.id
-    else:  # plain text, which may answer a question of ours
-        wanted = is_own and chat == sender.id and bool(message.text) and not text.startswith("/")
-    if not wanted:
-        return None
     common = (chat, sender.id, message.date or None, _name(sender, chat), anonymous)
+    is_private, origin = chat == sender.id, message.forward_origin
+    typed = None if origin else split_command(text, bot_name)
+    if not (is_private or (typed and typed[0] in COMMANDS)):
+        return None
     if document:
         return File(*common, Upload(_whole(document.file_id), document.file_size))
-    return (Edit if edited else Text)(*common, text, f"{bot_id}:{chat}:{message.message_id}")
+    if typed or (message.text and not origin and not text.startswith("/")):
+        return (Edit if edited else Text)(*common, text, f"{bot_id}:{chat}:{message.message_id}")
+    if edited:
+        return None
+    if origin and (name := _author(origin, sender)):
+        return Forward(*common, name, origin.date)
+    return Other(*common, _whole(message.media_group_id)) if origin or message.is_media else None
+
+
+def _author(origin: Origin, forwarder: User) -> str:
+    """Empty unless a forwarded message is another person's."""
+    user = origin.sender_user
+    if user and (user.is_bot or user.id == forwarder.id):
+        return ""
+    name = f"{user.first_name} {user.last_name}" if user else origin.sender_user_name
+    is_own = not user and name == f"{forwarder.first_name} {forwarder.last_name}".strip()
+    return "" if is_own else printable(name)[:MAX_LENGTH]
 
 
 def _tap(tap: CallbackQuery, now: int) -> tuple[Tap, Route]:

@@ -74,11 +74,11 @@ async def test_the_picker_pages_through_everyone(ann):
 
 async def test_plain_text_answers_only_a_fresh_question(world, ann):
     assert "Sam: waiting" in await ann.say("/sent", "sam")
-    assert "only follow commands" in await ann.say("thanks")
-    assert "only follow commands" in await ann.say("/sent", "/odds 100 #", "thanks")
+    assert "logged nothing" in await ann.say("bob")
+    assert "logged nothing" in await ann.say("/sent", "/odds 100 #", "bob")
     await ann.say("/sent")
     world.wait(hours=1)
-    assert "only follow commands" in await ann.say("thanks")
+    assert "logged nothing" in await ann.say("bob")
 
 
 async def test_several_entries_are_all_or_nothing(ann):

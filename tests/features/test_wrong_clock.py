@@ -24,4 +24,4 @@ async def test_a_question_asked_next_year_does_not_take_this_years_words(world, 
     world.wait(days=365)
     await ann.say("/replied")
     world.wait(days=-365)
-    assert "only follow commands" in await ann.say("sam yes")
+    assert "Add them" in await ann.say("sam yes")

@@ -10,7 +10,7 @@ from tests.parsing.aids import jumbles, read, summary, tapped
 PLAIN_NAMES = [
     *("Mary Jane", "May", "No", "Li Sun", "Dr No", "Agent 47", "Acme, Inc.", "O'Neil", "O’Neil"),
     *("<3", "🦊", "👩‍👩‍👧", "Юрий", "李明", "محمد علي", "דוד", "Bríd", "Sam N", "Theresa May"),
-    *('Dwayne "The Rock" Johnson', '"Big" Joe', '"Ben" and "Jerry"', "Friday", "C#", "J.R."),
+    *('Dwayne "The Rock" Johnson', '"Big" Joe', "Ben & Jerry", "Friday", "C#", "J.R."),
     *("Sam in Marketing", "Michael Faraday", "Aunt Yetta", "Studio 54", "Kim Jr."),
 ]
 DOUBTFUL_NAMES = [

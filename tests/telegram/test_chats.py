@@ -44,10 +44,8 @@ async def test_a_private_chat(telegram, bot, ann):
     assert "0 of 2" in (await ann.reply()).text
 
     # None of these is answered or counted, or the next card would be wrong.
-    ann.forward(f"/replied {FRIEND} yes")
     ann.say(f"/replied@other_bot {FRIEND} yes")
     ann.say(f"/replied {FRIEND} yes", **{"from": {"id": 1, "is_bot": True, "first_name": "B"}})
-    ann.say("", sticker={"file_id": "x"})
     await ann.log()
     assert "0 of 4" in (await ann.ask(f"/replied@HeardBack_bot {FRIEND} no")).text
 

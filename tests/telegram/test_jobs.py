@@ -114,7 +114,7 @@ async def test_a_large_import_holds_up_only_other_large_imports(telegram, bot, a
 async def test_a_gif_is_no_import(telegram, bot, ann):
     await bot.start()
     ann.upload("cat.mp4", b"moving pictures", animation={"file_id": "cat"})
-    await ann.log()
+    assert "logged nothing" in (await ann.reply()).text
     assert not telegram.calls_to("getFile")
 
 
