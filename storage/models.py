@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Outcome = Literal["yes", "no", "waiting", "skipped"]
 News = Literal["good", "bad"]
+Contact = int | str  # a Telegram id, or a source and a name there: "whatsapp:ann"
 Side = Literal["them", "me"]
 DateOrder = Literal["dmy", "mdy"]
 
@@ -47,7 +48,7 @@ class Person(Row):
     guessed: int | None = None
     signs: dict[str, bool] = {}  # whether each happened
     former_names: list[str] = []
-    contacts: list[int] = []  # the chats that an import read as this person
+    contacts: list[Contact] = []  # who they are in the chats that were seen
 
 
 class Entry(Row):
@@ -68,6 +69,15 @@ class Entry(Row):
     zone: str | None = None  # the time zone that its date was typed in
     news: News | None = None  # what a reply said; it counts only on a yes
     note: str = ""
+    seen: bool = False  # in a chat, live or exported; `imported_as` is then what the chat showed
+    exact: bool = False  # `settled` is when the reply came, and not only when it was logged
+
+
+class Chat(Row):
+    table = "chats"
+
+    contact: Contact
+    timeline: dict[str, Any]  # a `bot.timeline.Timeline`
 
 
 class Batch(Row):

@@ -12,6 +12,7 @@ class Upload(Struct, frozen=True):
 
     ref: str
     size: int = 0
+    name: str = ""
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=str.lower):
@@ -69,6 +70,20 @@ class Other(Event, frozen=True):
     album: str = ""  # the same for each picture of one
 
 
+class Connected(Event, frozen=True):
+    """The user connected the bot to their own chats, or disconnected it."""
+
+    enabled: bool = True
+
+
+class Seen(Event, frozen=True):
+    """A message in a connected chat of the user's. There is no field for its text."""
+
+    contact: int = 0
+    name: str = ""  # the contact's
+    outgoing: bool = False
+
+
 class Joined(Event, frozen=True):
     """The bot was added to a group, or unblocked."""
 
@@ -87,7 +102,20 @@ class Missed(Event, frozen=True):
     """A check-in could not be delivered."""
 
 
-Incoming = Text | Edit | Tap | File | Forward | Other | Joined | Moved | Blocked | Missed
+Incoming = (
+    Text
+    | Edit
+    | Tap
+    | File
+    | Forward
+    | Other
+    | Connected
+    | Seen
+    | Joined
+    | Moved
+    | Blocked
+    | Missed
+)
 
 
 class Call(Struct, frozen=True):

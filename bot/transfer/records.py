@@ -3,13 +3,14 @@
 Times are Unix seconds. A released field keeps its name and meaning for good.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct, field
 
 from bot.errors import UserError
-from storage.models import MAX_NOTE, MAX_WAIT_HOURS, DateOrder, News, Outcome, Side
+from storage.models import MAX_NOTE, MAX_WAIT_HOURS, Contact, DateOrder, News, Outcome, Side
 
 VERSION = 1
 
@@ -51,7 +52,7 @@ class PersonRecord(Struct, omit_defaults=True):
     guessed: Time | None = None
     signs: dict[str, bool] = {}  # whether each happened
     former_names: list[str] = []
-    contacts: list[TelegramId] = []  # the chats that an import read as this person
+    contacts: list[TelegramId | str] = []  # who they are in the chats that were seen
 
 
 class TagRecord(Struct, omit_defaults=True):
@@ -100,11 +101,22 @@ class Archive(Struct):
     books: list[BookRecord]
 
 
+class ChatLog(Struct):
+    """Who wrote when in a one-to-one chat, oldest first. It holds no text."""
+
+    contact: Contact
+    name: str  # as the file has it, which may be blank or too long
+    times: Sequence[int]
+    sides: Sequence[Side | None]  # as in `bot.timeline.Beat`
+    written: Sequence[int] = ()  # each time as `EntryRecord.written`, if the file has local ones
+
+
 class Contents(Struct):
     """A file as read: its books, and anything about it that the preview should mention."""
 
     books: list[BookRecord]
     notes: list[str] = []
+    chats: list[ChatLog] = []  # for the private book
 
 
 class Options(Struct, frozen=True):
@@ -112,6 +124,18 @@ class Options(Struct, frozen=True):
     now: int
     wait_hours: int
     date_order: DateOrder | None = None  # for a file whose own dates do not settle it
+    answers: dict[str, str] = {}  # by the key of each `Question` so far
+    file_name: str = ""
+
+
+class Question(UserError):  # noqa: N818 - more a question than an error
+    """What a file cannot tell: ask, then read it again with the answer under `key`."""
+
+    def __init__(self, question: str, key: str, choices: dict[str, str], option: str) -> None:
+        super().__init__(question)
+        self.key = key
+        self.choices = choices  # label: answer
+        self.option = option  # how to answer on the command line, such as "--me NAME"
 
 
 class DateOrderNeeded(UserError):  # noqa: N818 - more a question than an error

@@ -104,3 +104,48 @@ ALTER TABLE books ADD COLUMN looked INTEGER NOT NULL DEFAULT 0;  -- for a check-
 
 -- The few entries now dated over three days from what their file said, so that it finds them again.
 CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) > 259200;
+
+ALTER TABLE entries ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;   -- in a chat, live or exported
+ALTER TABLE entries ADD COLUMN exact BOOLEAN NOT NULL DEFAULT 0;  -- `settled` is when the reply came
+
+CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting';
+
+-- Counting by itself: 'on', 'stopped' by its button, or '' while not connected.
+ALTER TABLE books ADD COLUMN auto TEXT NOT NULL DEFAULT '';
+ALTER TABLE books ADD COLUMN auto_since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE meta ADD COLUMN listened INTEGER NOT NULL DEFAULT 0;  -- when Telegram was last in reach
+
+-- An index of `people.contacts`. A contact is a Telegram id, or text such as 'whatsapp:ann'.
+CREATE TABLE contacts (
+    book INTEGER NOT NULL,
+    contact NOT NULL,
+    person INTEGER NOT NULL,
+    PRIMARY KEY (book, contact, person)
+) WITHOUT ROWID;
+
+INSERT OR IGNORE INTO contacts SELECT book, value, people.id FROM people, json_each(people.contacts);
+
+CREATE TRIGGER person_added AFTER INSERT ON people WHEN new.contacts != '[]' BEGIN
+    INSERT INTO contacts SELECT DISTINCT new.book, value, new.id FROM json_each(new.contacts);
+END;
+
+CREATE TRIGGER person_removed AFTER DELETE ON people BEGIN
+    DELETE FROM contacts WHERE book = old.book AND person = old.id
+    AND contact IN (SELECT value FROM json_each(old.contacts));
+END;
+
+CREATE TRIGGER contacts_changed AFTER UPDATE OF contacts ON people BEGIN
+    DELETE FROM contacts WHERE book = old.book AND person = old.id
+    AND contact IN (SELECT value FROM json_each(old.contacts));
+    INSERT INTO contacts SELECT DISTINCT new.book, value, new.id FROM json_each(new.contacts);
+END;
+
+-- Where the rule that turns messages into attempts has got to, in the chat with one contact.
+CREATE TABLE chats (
+    book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
+    id INTEGER NOT NULL,
+    contact NOT NULL,
+    timeline JSON TEXT NOT NULL,
+    PRIMARY KEY (book, id),
+    UNIQUE (book, contact)
+) WITHOUT ROWID;
