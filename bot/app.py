@@ -9,10 +9,11 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from bot import edits
+from bot import edits, seen
 from bot.core import dispatch, refusals, seals
 from bot.core.messages import (
     Blocked,
+    Connected,
     Edit,
     File,
     Forward,
@@ -23,6 +24,7 @@ from bot.core.messages import (
     Other,
     Rank,
     Reply,
+    Seen,
     Tap,
     Text,
 )
@@ -30,7 +32,7 @@ from bot.core.registry import ACTIONS, COMMANDS
 from bot.core.text import addressed, html
 from bot.core.turn import Host, Job, Turn
 from bot.errors import NoticeError, UserError
-from bot.features import checkins, guide, imports, plain_words, undo
+from bot.features import auto, checkins, guide, imports, plain_words, undo
 from bot.features.plain_words import Command
 from bot.parsing.words import meaning, split_command
 from bot.transfer import apply, export
@@ -96,6 +98,19 @@ class App:
             )
             return refusals.our_fault()
 
+    def see(self, connection: Connection, messages: Sequence[Seen]) -> Reply | None:
+        """`handle`, for several of one user's seen messages at once."""
+        if messages[0].user not in self.allowed:
+            return None
+        with connection.savepoint():
+            return auto.see(self.turn(connection, messages[0]), messages)
+
+    def listened(self, connection: Connection, until: int) -> None:
+        seen.listened(connection, until)
+
+    def resume(self, connection: Connection) -> None:
+        seen.resume(connection, int(self.host.clock()))
+
     def run_job(self, path: Path, incoming: Incoming, job: Job, *fetched: object) -> Reply:
         """Does slow work on a connection of its own. `fetched` is what the job asked for."""
         try:
@@ -159,6 +174,10 @@ class App:
                 return _refusal(turn, self._admits(turn)) or dispatch.explained(turn, offer)
             case Other():
                 return _refusal(turn, self._admits(turn)) or plain_words.other(turn, incoming.album)
+            case Seen():
+                return self.see(turn.book.connection, [incoming])
+            case Connected() if incoming.user in self.allowed:
+                return auto.connected(turn, enabled=incoming.enabled)
             case Joined() if self._admits(turn) and not incoming.private:
                 first = groups.greet_once(turn.book.connection, turn.book.chat)
                 return guide.greeting(self.host.bot_name) if first else None

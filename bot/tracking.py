@@ -1,7 +1,7 @@
 """The rules of attempts: which one a message means, and opening, following up or settling it.
 
-Everything that counts goes through here, whether it was typed or tapped. Nothing here knows of a
-chat, or of wording.
+Everything that counts goes through here, whether it was typed, tapped or seen in a connected chat.
+Nothing here knows of Telegram, or of wording.
 """
 
 from collections.abc import Sequence
@@ -10,15 +10,24 @@ from typing import Literal, NamedTuple
 
 from bot import counts
 from bot.errors import UserError
-from bot.parsing.dates import When
+from bot.parsing.dates import CLOCK_SKEW, When
 from bot.parsing.names import clean_tags
-from storage import entries, people
+from bot.timeline import Attempt
+from storage import chats, entries, people
 from storage.book import Book, Values
 from storage.entries import Subject
 from storage.models import MAX_ENTRIES, MAX_NOTE, Entry, News, Outcome, Person, Row, Side
 
 How = Literal[
-    "added", "followed up", "backdated", "settled", "late", "repeated", "updated", "good stands"
+    "added",
+    "followed up",
+    "backdated",
+    "settled",
+    "late",
+    "repeated",
+    "updated",
+    "good stands",
+    "seen",
 ]
 
 DAY = 86400
@@ -54,6 +63,8 @@ def meaning(book: Book, event: Event, when: When) -> Meaning:
         return Meaning(open_ones)
     depth = LOOKED_AT if event.tags or event.outcome == "waiting" else 1
     earlier = entries.latest_by(book, person, side, when.latest, depth)
+    if earlier and _was_seen(book, earlier[0], event, when):
+        return Meaning(earlier[:1])
     latest = _fitting(earlier, event.tags)
     if event.outcome == "waiting":
         found = [each for each in latest if _is_followed_up(book, each, when)]
@@ -79,6 +90,14 @@ def _fitting(newest_first: list[Entry], tags: Sequence[str]) -> list[Entry]:
     return having or [entry for own, entry in latest.items() if own <= wanted]
 
 
+def _was_seen(book: Book, attempt: Entry, event: Event, when: When) -> bool:
+    """Whether the user is only typing what a chat has already shown."""
+    if not attempt.seen or event.outcome not in ("waiting", attempt.outcome):
+        return False
+    since = attempt.time if event.outcome == "waiting" else attempt.settled or attempt.time
+    return when.time - since < 3600 * counts.wait_hours(book, attempt.tags)
+
+
 def _is_followed_up(book: Book, attempt: Entry, when: When) -> bool:
     if attempt.outcome not in ("waiting", "no"):
         return False
@@ -91,7 +110,13 @@ def _is_followed_up(book: Book, attempt: Entry, when: When) -> bool:
 def _logged_first(book: Book, event: Event, when: When) -> list[Entry]:
     """People log the reply, and only then remember to say when they wrote."""
     later = entries.first_after(book, event.person, event.side, when.time)
-    if later is None or later.sent or later.batch or not _fitting([later], event.tags):
+    if (
+        later is None
+        or later.sent
+        or later.seen
+        or later.batch
+        or not _fitting([later], event.tags)
+    ):
         return []
     return [later] if later.time - when.time < TAGGED_DAYS * DAY else []
 
@@ -100,7 +125,9 @@ def _is_more_of(book: Book, attempt: Entry, event: Event, when: When) -> bool:
     """Whether it is news of an application, a late reply, or the same silence said again."""
     if event.news and attempt.tags and when.time - attempt.time < TAGGED_DAYS * DAY:
         return True
-    if not (attempt.sent and attempt.outcome == "no"):
+    if attempt.seen and attempt.outcome == "skipped":
+        return when.time - attempt.time < LATE_DAYS * DAY
+    if not ((attempt.sent or attempt.seen) and attempt.outcome == "no"):
         return False
     if event.outcome == "yes":
         window = (TAGGED_DAYS if attempt.tags else LATE_DAYS) * DAY
@@ -120,6 +147,8 @@ def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[
         book.change(attempt, news=event.news)
     if event.news and attempt.outcome == "yes":
         return attempt, "updated" if attempt.news == event.news else "good stands"
+    if attempt.seen and event.outcome in ("waiting", attempt.outcome):
+        return attempt, "seen"
     if event.outcome == attempt.outcome != "waiting":
         if attempt.outcome == "no" and when.time > (attempt.settled or attempt.time):
             book.change(attempt, settled=when.time)  # so that saying it daily stays one silence
@@ -163,7 +192,58 @@ def settle(book: Book, attempt: Entry, outcome: Outcome, when: When) -> None:
         return
     settled = when.time if when.time > attempt.time else None
     book.change(attempt, outcome=outcome, settled=settled, zone=attempt.zone or when.zone)
+    # A tap says only that the reply had come by then. A typed time says when, and so does a
+    # typed day, if the delay was long beside it.
+    is_stated = when.latest - when.time <= CLOCK_SKEW or when.time - attempt.time >= 2 * DAY
+    book.change(attempt, exact=outcome == "yes" and bool(when.zone) and is_stated)
     _score_guess(book, people.of_entry(book, attempt), attempt, when.latest)
+
+
+def observe(book: Book, person: Person, seen: Attempt) -> None:
+    """Applies what a chat shows of an attempt. What the user has said of it stands."""
+    entry = chats.latest_seen(book, person, seen.side, seen.time, seen.time)
+    if entry is None and seen.outcome == "waiting":
+        _open_seen(book, person, seen)
+    elif entry and seen.outcome != "waiting":
+        settle_seen(book, entry, seen.outcome, seen.settled)
+
+
+def _open_seen(book: Book, person: Person, seen: Attempt) -> None:
+    typed = typed_and_open(book, person, seen.side, seen.time + CLOCK_SKEW)
+    if typed:
+        book.change(typed[0], time=seen.time, seen=True, imported_as="waiting", remind_from=None)
+    elif not (person.archived or entries.is_full(book)):
+        entry = Entry(
+            0, person.id, seen.time, "waiting", seen.side, imported_as="waiting", seen=True
+        )
+        book.add(entry)
+
+
+def typed_and_open(book: Book, person: Person, side: Side, time: int) -> list[Entry]:
+    """The attempts that no chat has shown, and that were within their wait then. Newest first."""
+    waiting = entries.open_attempts(book, person, side, time, LOOKED_AT)
+    return [each for each in waiting if not each.seen and time <= counts.deadline(book, each)]
+
+
+def settle_seen(book: Book, entry: Entry, outcome: Outcome, settled: int | None) -> None:
+    """A reply overrules what the bot itself had concluded, however late it is delivered."""
+    is_untouched = entry.outcome == entry.imported_as != "yes"
+    if entry.outcome == "waiting" or (is_untouched and outcome == "yes"):
+        book.change(
+            entry, outcome=outcome, imported_as=outcome, settled=settled, exact=outcome == "yes"
+        )
+        _score_guess(book, people.of_entry(book, entry), entry, settled or entry.time)
+
+
+def drop_typed_twins(book: Book, person: Person) -> None:
+    """After a merge, removes the typed entries that repeat one that was seen."""
+    for entry in entries.history(book, person, 0, LOOKED_AT):
+        start = entry.time - 3600 * counts.wait_hours(book, entry.tags)
+        twin = chats.latest_seen(book, person, entry.side, start, entry.time + CLOCK_SKEW)
+        if twin and not entry.seen and entry.outcome in ("waiting", twin.outcome):
+            book.remove(entry)
+            event = Event(person, twin.outcome, entry.side, entry.tags, entry.news, entry.note)
+            track(book, event, When(twin.time, twin.time), twin)
 
 
 def confirmations(book: Book, subject: Subject, due_by: int, now: int) -> list[tuple[Row, Values]]:

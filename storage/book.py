@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import starmap
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from msgspec.structs import asdict, astuple
 
@@ -66,12 +66,15 @@ class Book:
         self.prompted: int
         self.paused: bool
         self.ignored: int
-        row = self.connection.execute(
-            """SELECT id, last_id, prompt, prompted, paused, ignored FROM books
+        self.auto: Literal["", "on", "stopped", "off"]
+        self.auto_since: int
+        row: tuple[Any, ...] = self.connection.execute(
+            """SELECT id, last_id, prompt, prompted, paused, ignored, auto, auto_since FROM books
             WHERE chat = ? AND user = ?""",
             (self.chat, self.user),
-        ).fetchone() or (0, 0, "", 0, False, 0)
-        self.id, self.last_id, self.prompt, self.prompted, self.paused, self.ignored = row
+        ).fetchone() or (0, 0, "", 0, False, 0, "", 0)
+        self.id, self.last_id, self.prompt, self.prompted, self.paused, self.ignored = row[:6]
+        self.auto, self.auto_since = row[6:]
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:

@@ -21,6 +21,7 @@ _LONG_TABLES = {
     "changes": "id",
     "drafts": "id",
     "sign_outcomes": "id",
+    "chats": "id",
     "people": "id",
     "tallies": "subject",
 }
@@ -28,6 +29,8 @@ _LONG_TABLES = {
 
 def forget(book: Book, person: Person) -> bool:
     """Destroys a person, and puts a stop in the undo history. True if entries are left to sweep."""
+    sql = "DELETE FROM chats WHERE book = ? AND contact IN (SELECT value FROM json_each(?))"
+    book.connection.execute(sql, (book.id, person.contacts))
     nameless = Person(person.id, "Forgotten", f" {person.id}", archived=True)  # no name's key
     book.update(person, **{name: new for name, new in asdict(nameless).items() if name != "id"})
     book.connection.execute("INSERT OR IGNORE INTO forgotten VALUES (?, ?)", (book.id, person.id))

@@ -78,6 +78,7 @@ class Chat(Row):
 
     contact: Contact
     timeline: dict[str, Any]  # a `bot.timeline.Timeline`
+    lookalike: int = 0  # a person who may be the same, until the user says
 
 
 class Batch(Row):

@@ -6,15 +6,19 @@ A line that starts with `> ` is played; the rest is compared. `pytest --rewrite`
     > [Why?]                a tap on the latest button with that label
     > (edit) /replied …     an edit of the last message
     > (file) name,date…     a file
+    > (to Sam)              a message in a connected chat; also (from Sam)
     > (3 days later)        the clock moves, and any check-in arrives
     > Bob: /odds sam        any of these, by a member of a group
 """
 
 import re
+from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 
+from bot.core.messages import Seen
 from bot.core.registry import COMMANDS
 from tests.reference import commands_page
 from tests.world import World
@@ -41,10 +45,14 @@ async def play(script, folder):
             words = (words if member in MEMBERS else line).replace(" ⏎ ", "\n")
             if later := re.fullmatch(r"\((\d+) (\w+?)s? later\)", words):
                 world.wait(**{later[2] + "s": int(later[1])})
+                await world.database.write(partial(world.app.listened, until=int(world.now())))
                 answers = await world.check_ins()
             elif tap := re.fullmatch(r"\[(.*)\]", words):
                 card = next(card for card in reversed(cards) if tap[1] in card.labels)
                 answers = [await user.tap(card, tap[1])]
+            elif chat := re.fullmatch(r"\((to|from) (.+)\)", words):
+                contact, outgoing = crc32(chat[2].encode()), chat[1] == "to"
+                answers = [await user.do(Seen, contact=contact, name=chat[2], outgoing=outgoing)]
             elif words.startswith("(edit) "):
                 answers = [await user.edit(typed, words.removeprefix("(edit) "))]
             elif words.startswith("(file) "):

@@ -22,6 +22,7 @@ class Host:
     clock: Callable[[], float]
     default_zone: ZoneInfo
     bot_name: str = ""  # none in the terminal
+    can_connect: bool = True  # to users' own chats; the host allows that in BotFather
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from bot.core.registry import COMMANDS, Command, Topic, action, command
 from bot.core.text import code, html, lines
 from bot.core.turn import Turn
 from bot.errors import UserError
+from bot.features import auto
 from bot.stats.rate import Belief
 
 MENU_LENGTH = 10
@@ -27,9 +28,11 @@ def menu(*, private: bool) -> list[Command]:
 
 
 @command("/start", "What this bot is for", topic="Manage")
-def start_command(turn: Turn, _: str) -> Reply:
+def start_command(turn: Turn, typed: str) -> Reply:
     if not turn.incoming.private:
         return greeting(turn.host.bot_name)
+    if typed.startswith("bizChat"):  # Manage Bot, in a connected chat
+        return auto.auto_command(turn, "")
     return _welcome(local=not turn.host.bot_name)
 
 
@@ -101,6 +104,7 @@ def _welcome(*, local: bool) -> Reply:
         text.joined(" · ", map(code, ("texted sam", "sam replied"))),
         "Or use a command:",
         text.joined(" · ", map(code, ("/replied sam no", "/invite netflix"))),
+        None if local else "Or let me count by myself: /auto",
         f"\nWhoever {'can open this computer' if local else 'hosts this bot'} can read what you "
         "log. More in /privacy",
     )

@@ -12,7 +12,7 @@ from bot.core.text import html, lines, of, title
 from bot.core.turn import QUICK_ROWS, Pick, Turn
 from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
-from bot.features import chart, history, hope, interest, outlook, people, sent, waiting, why
+from bot.features import auto, chart, history, hope, interest, outlook, people, sent, waiting, why
 from bot.parsing.names import clean_tag, near_miss
 from bot.percent import percent
 from storage import entries
@@ -63,14 +63,16 @@ def show(turn: Turn, person: Person) -> Reply:
         rows.append([reasons, chart.of_person.button("Chart", person), more.button("More", person)])
     if tally.overdue + tally.waiting > 1:
         rows.append(waiting.button(person.id, tally.overdue))
+    rows += auto.merge_offers(turn, person)
+    remarks = [*(auto.about_chats(turn, person) or "").splitlines(), text.too_few(tally.tries)]
     may_ask = turn.incoming.private and not (record.outlook or book.settings.outlook_offered)
-    if may_ask and person.id and cards.room(card, ODDS_LINES):
+    if may_ask and person.id and not person.contacts and cards.room(card, ODDS_LINES):
         book.update(book.settings, outlook_offered=True)
         rows += [
             [outlook.describe_crowd.button(kind, rate, person)] for kind, rate in CROWDS.items()
         ]
         return Reply(lines(card, "Optional: who do you write to?"), rows)
-    return Reply(fit(card, text.too_few(tally.tries), limit=ODDS_LINES), rows)
+    return Reply(fit(card, *remarks, limit=ODDS_LINES), rows)
 
 
 @action("odds_more")
@@ -84,6 +86,7 @@ def more(turn: Turn, person: Person) -> Reply:
         f"Next time: {percent(forecast.next_time)}",
         estimates(record.belief),
         lines(f"You to them: {of(mine.hits, mine.tries)}", both(mine)) if mine.tries else None,
+        auto.about_chats(turn, person),
         None if interested is None else f"By their signs: {percent(interested)} interested",
         outlook_note(record),
     )

@@ -13,9 +13,10 @@ from bot.core.registry import action, command
 from bot.core.text import code, html, lines, of, shown
 from bot.core.turn import Job, Pick, Turn
 from bot.errors import AmbiguousError, UserError
-from bot.features import odds, undo, waiting
+from bot.features import auto, odds, undo, waiting
 from bot.parsing.names import in_quotes, name_key, typed_name
 from storage import entries, people
+from storage.book import Book
 from storage.models import Person, Tally
 
 PEOPLE_PER_PAGE = 10
@@ -41,7 +42,9 @@ def show(turn: Turn, page: int = 0) -> Reply:
             return show(turn)
         raise UserError("Nobody is on the list yet.", "/replied alice yes")
     counts.catch_up(book, turn.time)
-    return _list([(person, entries.tally(book, person.id)) for person in found], None, page)
+    reply = _list([(person, entries.tally(book, person.id)) for person in found], None, page)
+    reply.add_buttons(*auto.merge_offers(turn))
+    return reply
 
 
 @action("people_tag")
@@ -143,9 +146,8 @@ def _offer_merge(person: Person, other: Person) -> Reply:
     return Reply(question, [[merge.button("Merge", person, other), buttons.cancel()]])
 
 
-@action("merge")
-def merge(turn: Turn, person: Person, other: Person) -> Reply:
-    book = turn.book
+def join(book: Book, person: Person, other: Person) -> None:
+    """Gives `other` all that `person` has, and removes `person`."""
     people.move_entries(book, person, other)
     book.remove(person)
     inherited = {
@@ -163,6 +165,11 @@ def merge(turn: Turn, person: Person, other: Person) -> Reply:
         ),
         contacts=list(dict.fromkeys(other.contacts + person.contacts)),
     )
+
+
+@action("merge")
+def merge(turn: Turn, person: Person, other: Person) -> Reply:
+    join(turn.book, person, other)
     names = shown(person.name), shown(other.name)
     reply = odds.stance(turn, other, html("{} merged into {}.", *names))
     return undo.offer(turn, html("merging {} into {}", *names), reply)

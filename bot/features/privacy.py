@@ -7,7 +7,7 @@ from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import counted, html, lines, shown
 from bot.core.turn import Job, Pick, Turn
-from bot.features import export
+from bot.features import auto, export
 from bot.parsing.names import name_key
 from bot.transfer.apply import PAUSE_SECONDS
 from storage import entries, erasure, groups, people
@@ -32,6 +32,9 @@ def _statement() -> Reply:
             html("<b>What I keep</b>"),
             "Your Telegram id, and the names, times, outcomes, tags, signs and settings you give "
             "me. In a group, your first name too. From a chat export, never the text.",
+            html("\n<b>If you connect your chats</b> (/auto)"),
+            f"Telegram sends me every message in them. {auto.KEEPS} I keep each contact's name and "
+            "id, and those times, only to count for you and until you forget or erase them.",
             html("\n<b>Who can see it</b>"),
             "You, Telegram, and whoever hosts this bot. Each chat has its own book, and your "
             "private one never shows in a group. What you type in a group is public there.",
@@ -102,8 +105,13 @@ def erase_command(turn: Turn, _: str) -> Reply:
 @action("erase", for_anyone=True)
 def really_erase(turn: Turn) -> Reply:
     turn.require_private()
+    is_connected, reply = turn.book.auto in ("on", "stopped"), _erased()
     erasure.erase_user(turn.book)
-    return _erased()
+    if is_connected:
+        reply.append(
+            "Remove me under Settings → Chat Automation too, or I will start counting anew."
+        )
+    return reply
 
 
 def _forget_question(person: Person, entries: int) -> Reply:
@@ -112,6 +120,10 @@ def _forget_question(person: Person, entries: int) -> Reply:
         shown(person.name),
         counted(entries, "entry"),
     )
+    if person.contacts:
+        question = lines(
+            question, "If their chat is connected, only /archive stops me counting it."
+        )
     return Reply(question, [[really_forget.button("Forget", person), buttons.cancel("Keep")]])
 
 

@@ -31,10 +31,16 @@ _SUMMARIES = {
     "followed up": "follow-up",
     "backdated": "the date you wrote",
     "repeated": "a repeat",
+    "seen": "a repeat",
     "updated": "the news",
     "good stands": "the news",
 }
-_READ_AS = {"followed up": "a follow-up", "late": "late", "repeated": "as before"}
+_READ_AS = {
+    "followed up": "a follow-up",
+    "late": "late",
+    "repeated": "as before",
+    "seen": "already seen",
+}
 LISTED = 10
 
 
@@ -141,7 +147,7 @@ def _one(turn: Turn, logged: Logged, statement: Statement) -> Reply:
     is_sent = statement.answer is None
     what = _SUMMARIES.get(logged.how, outcome(logged.entry))
     change = turn.record(html("{}, {}", shown(logged.person.name), what))
-    if is_sent and logged.how != "backdated":
+    if is_sent and logged.how not in ("backdated", "seen"):
         reply = sent.card(turn, logged, change.id)
     else:
         reply = _card(turn, logged, change.id, dated=statement.when is not None)
@@ -296,6 +302,8 @@ def _date(each: Logged, now: Now) -> str:
         said = f"News of your attempt of {began}"
     elif each.how == "good stands":
         said = f"Your attempt of {began} keeps its good news"
+    elif each.how == "seen":
+        said = f"Already seen in your chat, {began}"
     elif each.how == "late":
         said = f"A late reply to {began}"
     elif each.how == "added" and not entry.settled:

@@ -108,9 +108,9 @@ CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) 
 ALTER TABLE entries ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;   -- in a chat, live or exported
 ALTER TABLE entries ADD COLUMN exact BOOLEAN NOT NULL DEFAULT 0;  -- `settled` is when the reply came
 
-CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting';
+CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting' AND batch = 0;
 
--- Counting by itself: 'on', 'stopped' by its button, or '' while not connected.
+-- Counting by itself: 'on', 'stopped' by its button, 'off' once disconnected, or '' if never on.
 ALTER TABLE books ADD COLUMN auto TEXT NOT NULL DEFAULT '';
 ALTER TABLE books ADD COLUMN auto_since INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE meta ADD COLUMN listened INTEGER NOT NULL DEFAULT 0;  -- when Telegram was last in reach
@@ -146,6 +146,9 @@ CREATE TABLE chats (
     id INTEGER NOT NULL,
     contact NOT NULL,
     timeline JSON TEXT NOT NULL,
+    lookalike INTEGER NOT NULL,  -- a person who may be the same, until the user says
     PRIMARY KEY (book, id),
     UNIQUE (book, contact)
 ) WITHOUT ROWID;
+
+CREATE INDEX chats_to_merge ON chats (book) WHERE lookalike;

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from bot.core.messages import Seen
 from bot.core.registry import ACTIONS, COMMANDS, Action
 from bot.features import guide
 from tests.fake_telegram import rules
@@ -119,6 +120,9 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
     await (await ann.say("/sent lee", "/replied lee yes")).tap("Separate")
     await (await ann.say("/sent max 5 days ago", "/hope max")).tap("Settle", "✅")
     await (await (await world.check_ins())[0].tap("Open")).tap("No reply to all")
+    await ann.do(Seen, contact=7, name="Lee", outgoing=True)
+    await (await ann.say("/auto")).tap("Stop", "Start again", "Not the same", "Undo")
+    await (await ann.say("/auto")).tap("Merge")
     await (await ann.say("/forget sam")).tap("Forget")
     await (await ann.say("/erase")).tap("Erase")
     await (await ann.say("/sent sam")).tap("Set my time zone")
