@@ -91,6 +91,21 @@ def chat_export(folder: Path, size: int) -> Path:
     return path
 
 
+def whatsapp_chat(folder: Path, messages: int) -> Path:
+    """Ann and Bo on Android, in exchanges three days apart, which makes each one attempt."""
+    chance, length = random.Random(messages), max(2, messages // EXCHANGES)
+    first = int(time.time()) - (7 + 3 * EXCHANGES) * DAY
+    texts = ["ok", "Are we still on for Thursday, or not?", "<Media omitted>", "Yes 🙂\nAt eight"]
+    path = folder / "WhatsApp Chat with Bo.txt"
+    with path.open("w", encoding="utf-8") as file:
+        for count in range(EXCHANGES * length):
+            exchange, turn = divmod(count, length)
+            when = datetime.fromtimestamp(first + exchange * 3 * DAY + turn * 100, UTC)
+            sender = chance.choice(["Ann", "Bo"])
+            file.write(f"{when:%d/%m/%Y, %H:%M} - {sender}: {chance.choice(texts)}\n")
+    return path
+
+
 def _message(number: int, when: int, sender: int) -> str:
     date, text = datetime.fromtimestamp(when, UTC), "Are we still on for Thursday, or not?"
     return _MESSAGE.format(id=number, date=date, time=when, sender=sender, text=text)

@@ -1,8 +1,13 @@
 """`heardback import` on a new database, timed as a whole process, as is its peer: the csv module
 and one executemany. Growth leaves out the time that a 10-row import takes.
 Then the running bot's peak memory, with its workers, on files and exports of a full book.
+
+A WhatsApp chat's whole import is set against whatstk's parsing alone, without its start. That
+peer is optional: install it anywhere, and set WHATSTK_PYTHON to that environment's Python.
 """
 
+import os
+import subprocess
 import time
 from collections.abc import Iterable
 from functools import partial
@@ -10,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import report, samples
-from benchmarks.bots import PRODUCT, Plan, WrongAnswerError, fill, finished, installed, spawn
+from benchmarks.bots import PRODUCT, Plan, WrongAnswerError, finished, installed, spawn
 from benchmarks.footprint import peak_memory
 from benchmarks.server import Sent, Server
 from benchmarks.traffic import chart
@@ -19,6 +24,8 @@ LINEAR = 12  # ten times the size, and a fifth more for noise and deeper indexes
 MEMORY_BAR = 150  # MB
 MACHINE = 512  # MB
 USER = 1
+WHATSAPP_MESSAGES = 300_000
+WHATSTK = Path(__file__).parents[1] / "peers" / "whatstk_parse.py"
 
 
 async def measure(plan: Plan) -> None:
@@ -26,6 +33,7 @@ async def measure(plan: Plan) -> None:
     fixed = median([await _import(tiny, samples.SMALL) for _ in range(plan.repeats)])
     await _tables(plan, fixed)
     await _chat_exports(plan, fixed)
+    await _whatsapp(plan)
     await _full_book(plan)
 
 
@@ -55,6 +63,32 @@ async def _chat_exports(plan: Plan, fixed: float) -> None:
             await finished(process)
     report.figures(f"peak memory of the process tree on {labels[1]}", peak, " MB")
     report.bar(f"RSS to {MEMORY_BAR} MB", peak["RSS"] / MEMORY_BAR, at_most=1)
+
+
+async def _whatsapp(plan: Plan) -> None:
+    messages = plan.size(WHATSAPP_MESSAGES)
+    file, me = samples.whatsapp_chat(plan.folder, messages), ("--me", "Ann")
+    times = [await _import(file, samples.EXCHANGES, *me) for _ in range(plan.repeats)]
+    async with installed() as bot:
+        memory = {PRODUCT: await _peak(spawn(bot, "bot", "import", file, *me))}
+    seconds = {PRODUCT: median(times)}
+    if python := os.environ.get("WHATSTK_PYTHON"):
+        pipe = subprocess.PIPE
+        parse = partial(subprocess.Popen, [python, WHATSTK, file], stdout=pipe, stderr=pipe)
+        outputs = [(await finished(parse()))[1].split() for _ in range(plan.repeats)]
+        seconds["whatstk"] = median(float(output[-1]) for output in outputs)
+        memory["whatstk"] = await _peak(parse())
+    report.figures(f"WhatsApp chat of {messages:,} messages", seconds, " s")
+    report.figures("peak RSS", memory, " MB")
+    if python:
+        report.bar(f"whatstk's time to {PRODUCT}'s", seconds["whatstk"] / median(times), at_least=3)
+        report.bar("memory to whatstk's", memory[PRODUCT] / memory["whatstk"], at_most=0.25)
+
+
+async def _peak(process: subprocess.Popen[bytes]) -> float:
+    with peak_memory(process.pid) as peak:
+        await finished(process)
+    return peak["RSS"]
 
 
 async def _full_book(plan: Plan) -> None:
@@ -102,9 +136,9 @@ async def _full_book(plan: Plan) -> None:
             report.bar(f"PSS to {MACHINE} MB", peak["PSS"] / MACHINE, at_most=1)
 
 
-async def _import(file: Path, attempts: int) -> float:
+async def _import(file: Path, attempts: int, *options: str) -> float:
     async with installed() as bot:
-        seconds = await fill(bot, file)
+        seconds, _ = await finished(spawn(bot, "bot", "import", file, *options))
         _, exported = await finished(spawn(bot, "bot", "export"))
     if (kept := len(exported.splitlines()) - 1) != attempts:
         raise WrongAnswerError(f"{file.name} holds {attempts} attempts, but {kept} came back")

@@ -18,7 +18,7 @@ from typing import BinaryIO
 
 from bot.errors import UserError, quoted
 from bot.parsing.dates import CLOCK_SKEW
-from bot.parsing.names import name_key, near_miss, printable
+from bot.parsing.names import name_key, near_miss, printable, unaccented
 from bot.transfer.formats.cells import DAY, local
 from bot.transfer.records import ChatLog, Contents, DateOrderNeeded, Options, Question
 from storage.models import Side
@@ -35,7 +35,9 @@ _ANDROID = rf"([{_BIDI}]*){_STAMP}\s[-–] (?:{_SENDER})?"
 _IOS = rf"([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\] (?:{_SENDER})?"
 # Looser, so that a chat with strange dates is refused as a chat, and not as a table.
 _CHAT = re.compile(
-    r"\[?[^\n\t;\"]{0,12}\d[^\n\t;\"]{3,40}\d(?:[:.]| h )\d\d[^\n,;]{0,24}(\]|\s[-–]) "
+    r'[^\n\t;"]{0,12}\d[^\n\t;"]{3,40}[ \xa0\u202f][^\d\s,;]{0,4}'
+    r"\d\d?(?:[:.]| h )\d\d[^\n\t,;]{0,24}(?:\]|\s[-–]) "
+    r"(?:[^\n\t;]+:(?!\S)|[^\n\t;,]{20}|[^\n\t;,]*(?:\n|$))"  # a sender, or a notice's prose
 )
 
 _MEDIA = re.compile(r"<.+>|https://|omitted|deleted|^\W*\w+\s?:$")  # the last is a poll
@@ -71,7 +73,7 @@ _MESSAGE, _CALL, _NOTICE = range(3)
 def is_chat(head: str) -> bool:
     """Whether a file that begins so is a chat: it opens with a time, and someone says something."""
     first = _CHAT.match(head.lstrip("\ufeff \r\n"))
-    return bool(first and re.search(r"(?:\]|\s[-–]) [^\n\t;]+:\s|WhatsApp", head))
+    return bool(first and re.search(r"(?:\]|\s[-–]) [^\n\t;]+:\s| WhatsApp", head))
 
 
 def read_whatsapp(stream: BinaryIO, options: Options) -> Contents:
@@ -231,8 +233,9 @@ def _messages(lines: _Lines, midnights: list[int]) -> tuple["array[int]", "array
     keeps its place in the file, and takes the time of the line before.
     """
     written, senders = array("q"), array("i")
-    known: set[int] = set()
     ignored = {number for number, name in enumerate(lines.names) if name in ("", "Meta AI")}
+    known: set[int] = set()
+    crowded = len(lines.names) - len(ignored) > 2
     latest = pasted = unreadable = 0
     columns = zip(lines.days, lines.seconds, lines.senders, lines.kinds, strict=True)
     for day, second, sender, kind in columns:
@@ -243,7 +246,7 @@ def _messages(lines: _Lines, midnights: list[int]) -> tuple["array[int]", "array
             continue
         elif time < latest and (
             time < latest - _TRAVEL
-            or (sender not in known and len(known) > 1)
+            or (crowded and sender not in known)
             or sender in senders[bisect_left(written, time) : bisect_right(written, time)][:99]
         ):
             pasted += 1
@@ -313,13 +316,13 @@ def _name_in(file_name: str) -> str:
 def _closest(answer: str, names: list[str]) -> str | None:
     """The one name that was meant: in full, by how one of its words begins, or with a typo."""
     typed, keys = name_key(answer), {name: name_key(name) for name in names}
-    typo = typed and typed not in keys.values() and near_miss(typed, list(keys.values()))
+    start = f" {unaccented(typed)}"
     for matches in (
         [name for name in names if name == answer],
         [name for name in names if keys[name] == typed],
-        [name for name in names if typed and f" {typed}" in f" {keys[name]}"],
-        [name for name in names if keys[name] == typo],
+        [name for name in names if typed and start in f" {unaccented(keys[name])}"],
     ):
         if matches:
             return matches[0] if len(matches) == 1 else None
-    return None
+    typo = typed and near_miss(typed, list(keys.values()))
+    return next((name for name in names if keys[name] == typo), None)
