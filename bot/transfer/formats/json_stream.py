@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -53,16 +53,39 @@ class JsonStream:
     def objects(self) -> Iterator[Iterator[str]]:
         """The keys of each object in the list that comes next."""
         for _ in self._items():
-            yield (key for _, key in iter(self._events.__next__, ("end_map", None)))
+            yield self._keys()
 
-    def records(self, wanted: Container[str]) -> Iterator[dict[str, Any]]:
-        """The wanted plain fields of each object in the list that comes next."""
+    def values(self, key: str) -> Iterator[Any]:
+        """Each plain value in the list that comes next. Of an object, the one under `key`."""
+        self._enter_list()
+        for kind, value in iter(self._events.__next__, ("end_array", None)):
+            if kind == "start_map":
+                for each in self._keys():
+                    if each == key:
+                        yield self.take()
+                    else:
+                        self.take()
+            elif kind in _STEPS:
+                self._leave()
+            else:
+                yield value
+
+    def records(
+        self, wanted: Container[str], nested: Mapping[str, Callable[[], Any]] = {}
+    ) -> Iterator[dict[str, Any]]:
+        """The wanted plain fields of each object in the list that comes next.
+
+        A key in `nested` has its value read from this cursor by the function given for it.
+        """
         events = self._events
         for _ in self._items():
             record = {}
             for kind, key in events:
                 if kind == "end_map":
                     break
+                if key in nested:
+                    record[key] = nested[key]()
+                    continue
                 kind, value = next(events)
                 if kind in _STEPS:
                     self._leave()
@@ -74,9 +97,15 @@ class JsonStream:
         """Read to the end, so that whatever is wrong there comes to light."""
         next(self._events, None)
 
-    def _items(self) -> Iterator[None]:
+    def _keys(self) -> Iterator[str]:
+        return (key for _, key in iter(self._events.__next__, ("end_map", None)))
+
+    def _enter_list(self) -> None:
         if not self._enter("start_array"):
             raise UserError("That JSON has something else where a list should be.")
+
+    def _items(self) -> Iterator[None]:
+        self._enter_list()
         for kind, _ in self._events:
             if kind == "end_array":
                 return

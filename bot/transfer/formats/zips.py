@@ -1,10 +1,10 @@
-"""Zip files: our own large exports, and the wrapping of every xlsx."""
+"""Zip files: chat exports, our own large exports, and the wrapping of every xlsx."""
 
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, cast
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from bot.errors import UserError
 from bot.transfer.limits import MAX_UNPACKED, check_size
@@ -14,31 +14,52 @@ _ENCRYPTED = 0x1
 
 @contextmanager
 def opened(stream: BinaryIO) -> Iterator[ZipFile]:
-    """A zip that is safe to unpack: `zipfile` stops at the sizes that are checked here."""
+    """A zip, in which any damage is a `UserError`. `check` its files before unpacking them."""
     try:
         with ZipFile(stream) as archive:
-            members = archive.infolist()
-            check_size(sum(m.file_size for m in members), MAX_UNPACKED, "Unpacked, that file")
-            if any(m.flag_bits & _ENCRYPTED for m in members):
-                raise UserError("That zip has a password. Unpack it, and send what is inside.")
-            # Other methods are unpacked whole, however little is asked for.
-            if any(m.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for m in members):
-                raise UserError("That zip is of a rare kind. Unpack it, and send what is inside.")
             yield archive
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
         raise UserError("That zip or xlsx file is damaged or cut short.") from None
 
 
-def only_file(archive: ZipFile) -> tuple[BinaryIO, int]:
-    """The one file in a zip, and its size."""
-    members = [
-        member
-        for member in archive.infolist()
-        if not member.filename.endswith("/") and not member.filename.startswith("__MACOSX/")
+def files(archive: ZipFile) -> list[ZipInfo]:
+    """Without the folders, and what macOS adds."""
+    return [
+        file
+        for file in archive.infolist()
+        if not file.filename.endswith("/") and not file.filename.startswith("__MACOSX/")
     ]
-    if len(members) != 1:
-        raise UserError(
-            "That is neither an xlsx workbook nor a zip of one file. "
-            "Send the table as CSV or xlsx, or result.json by itself."
-        )
-    return cast(BinaryIO, archive.open(members[0])), members[0].file_size
+
+
+def check(files: list[ZipInfo]) -> None:
+    """That these are safe to unpack: `zipfile` stops at the sizes that are checked here."""
+    check_size(sum(file.file_size for file in files), MAX_UNPACKED, "Unpacked, that file")
+    if any(file.flag_bits & _ENCRYPTED for file in files):
+        raise UserError("That zip has a password. Unpack it, and send what is inside.")
+    # Other methods are unpacked whole, however little is asked for.
+    if any(file.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for file in files):
+        raise UserError("That zip is of a rare kind. Unpack it, and send what is inside.")
+
+
+def unpacked(
+    archive: ZipFile, files: list[ZipInfo], ending: str = ""
+) -> Iterator[tuple[ZipInfo, BinaryIO]]:
+    """Opens each file with that ending in turn. The rest, such as media, count for no limit."""
+    files = [file for file in files if file.filename.lower().endswith(ending)]
+    check(files)
+    for file in files:
+        with archive.open(file) as member:
+            yield file, cast(BinaryIO, member)
+
+
+def file_name(file: ZipInfo) -> str:
+    """Without its folder. Some programs write names in UTF-8 and do not say so."""
+    return mended(file.filename, "cp437").rpartition("/")[2]
+
+
+def mended(text: str, misread_as: str) -> str:
+    """Renée from RenÃ©e. Text that was not misread UTF-8 stays as it is."""
+    try:
+        return text.encode(misread_as).decode()
+    except UnicodeError:
+        return text
