@@ -15,7 +15,6 @@ import click
 if TYPE_CHECKING:
     from bot.config import Config
     from bot.telegram.limits import Limits
-    from storage.models import DateOrder
 
 _user = click.option(
     "--user",
@@ -91,12 +90,15 @@ def chat() -> None:
     type=click.Choice(["dmy", "mdy"], case_sensitive=False),
     help="How to read 03/04/2026, if the file does not settle it.",
 )
-def import_(file: Path, user: int | None, date_order: "DateOrder | None") -> None:
-    """Import a table, an export or a Telegram chat."""
+@click.option(
+    "--me", metavar="NAME", help="Your name in a chat export that does not say which is you."
+)
+def import_(file: Path, user: int | None, **answers: str | None) -> None:
+    """Import a table, an export or chats."""
     with _configured() as config:
         from bot.terminal import files
 
-        files.import_file(config, file, user, date_order)
+        files.import_file(config, file, user, {key: each for key, each in answers.items() if each})
 
 
 @main.command()

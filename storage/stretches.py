@@ -52,6 +52,15 @@ def moved_from(book: Book, written: list[int]) -> Iterator[Entry]:
     return book.stream(Entry, clauses, written, via=live_by("entries_moved"))
 
 
+def latest_seen(book: Book, person: int, time: int) -> Entry | None:
+    """That person's last entry from a chat, up to and including `time`."""
+    clauses = "AND person = ? AND time <= ? AND seen ORDER BY time DESC"
+    return next(
+        book.stream(Entry, f"{clauses} LIMIT 1", person, time, via=live_by("entries_by_person")),
+        None,
+    )
+
+
 def outline(book: Book, stretches: list[Stretch]) -> Iterator[tuple[int, int, Side, int]]:
     """The id, person, side and time of each entry in those stretches."""
     sql = f"SELECT id, person, side, time {_WITHIN}"

@@ -98,10 +98,10 @@ class User:
     async def tap(self, card, label):
         return await self.do(Tap, data=card.key(label).data, quoted=getattr(card.asked, "text", ""))
 
-    async def upload(self, content):
+    async def upload(self, content, name=""):
         file = self.world.folder / f"upload-{next(self.world.numbers)}"
         file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return await self.do(File, upload=Upload(str(file)))
+        return await self.do(File, upload=Upload(str(file), name=name))
 
     async def do(self, kind, **fields):
         world = self.world

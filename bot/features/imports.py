@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from markupsafe import Markup
+from msgspec import convert
 
 from bot import counts
 from bot.core import buttons, refusals, text
@@ -16,15 +17,16 @@ from bot.core.turn import Job, Turn
 from bot.features import undo
 from bot.parsing.dates import Now
 from bot.transfer import apply
+from bot.transfer.chats import one_each
 from bot.transfer.plan import Plan, Summary, plan_import
 from bot.transfer.read import read
-from bot.transfer.records import BookRecord, Contents, DateOrderNeeded, Options
-from storage import groups, journal
+from bot.transfer.records import BookRecord, Contents, Options, Question
+from storage import entries, groups, journal, people
 from storage.book import Book
 from storage.models import DateOrder
 
 NAMES_SHOWN = 8
-_ORDERS: dict[str, DateOrder] = {"Day first": "dmy", "Month first": "mdy"}
+RECENT_SHOWN = 5
 
 
 @command("/import", "Bring in a spreadsheet or a chat export", topic="Manage", where="private")
@@ -32,29 +34,54 @@ def import_command(turn: Turn, _: str) -> Reply:
     return Reply(_how_to_import(local=not turn.host.bot_name))
 
 
+class Given(NamedTuple):
+    """What is known of a file besides its bytes."""
+
+    name: str
+    answers: dict[str, str]  # by the key of each `Question`
+
+
+def _given(order: DateOrder | None, answers: dict[str, str] | None, name: str) -> Given:
+    """Buttons carry the order of dates apart from the other answers."""
+    return Given(name, ({"date_order": order} if order else {}) | (answers or {}))
+
+
 @action("preview", draft=True)
-def receive(turn: Turn, ref: str, size: int, order: DateOrder | None = None) -> Job:
+def receive(
+    turn: Turn,
+    ref: str,
+    size: int,
+    order: DateOrder | None = None,
+    answers: dict[str, str] | None = None,
+    name: str = "",
+) -> Job:
     """Nothing of a file is kept until it is imported, so each step fetches it afresh."""
     turn.require_private()
-    return Job("files", _preview, (ref, size, order), Upload(ref, size))
+    return Job("files", _preview, (ref, size, _given(order, answers, name)), Upload(ref, size))
 
 
 def _preview(
-    turn: Turn, ref: str, size: int, order: DateOrder | None, file: BinaryIO, _: Collection[int]
+    turn: Turn, ref: str, size: int, given: Given, file: BinaryIO, _: Collection[int]
 ) -> Reply:
+    name, answers = given
     try:
-        reading = _read(turn, file, order)
-    except DateOrderNeeded as question:
-        choices = [receive.button(label, ref, size, each) for label, each in _ORDERS.items()]
+        reading = _read(turn, file, given)
+    except Question as question:
+        choices = [
+            receive.button(
+                text.shorten(label, 32), ref, size, None, answers | {question.key: answer}, name
+            )
+            for label, answer in question.choices.items()
+        ]
         return refusals.question(question.problem, choices)
-    private, *in_groups = _plans(turn, _by_chat(turn, reading), skip_same_day=False)
+    private, *in_groups = _plans(turn, reading, skip_same_day=False)
     summary = private.summary
     chats = [plan.book.chat for plan in in_groups if not plan.summary.is_empty]
     if summary.is_empty and not chats:
         return Reply(_result_text(summary, 0, 0, reading.notes, turn.now))
 
     def confirm(label: str, *, skip: bool) -> Button:
-        return confirm_import.once(label, ref, size, order or turn.now.order, chats, skip)
+        return confirm_import.once(label, ref, size, turn.now.order, chats, skip, answers, name)
 
     rows = [[confirm("Import", skip=False), buttons.cancel()]]
     if summary.same_day:
@@ -64,18 +91,27 @@ def _preview(
 
 @action("import", draft=True)
 def confirm_import(
-    turn: Turn, ref: str, size: int, order: DateOrder | None, chats: list[int], skip: bool
+    turn: Turn,
+    ref: str,
+    size: int,
+    order: DateOrder | None,
+    chats: list[int],
+    skip: bool,
+    answers: dict[str, str] | None = None,
+    name: str = "",
 ) -> Job:
     turn.require_private()
     to_check = tuple(groups.current_id(turn.book.connection, chat) for chat in chats)
-    return Job("files", import_file, (order, skip), Upload(ref, size), to_check)
+    return Job(
+        "files", import_file, (_given(order, answers, name), skip), Upload(ref, size), to_check
+    )
 
 
 def import_file(
-    turn: Turn, order: DateOrder | None, skip: bool, file: BinaryIO, member_of: Collection[int]
+    turn: Turn, given: Given, skip: bool, file: BinaryIO, member_of: Collection[int]
 ) -> Reply:
-    reading = _read(turn, file, order)
-    private, *in_groups = _plans(turn, _by_chat(turn, reading), skip_same_day=skip)
+    reading = _read(turn, file, given)
+    private, *in_groups = _plans(turn, reading, skip_same_day=skip)
     in_groups = [plan for plan in in_groups if not plan.summary.is_empty]
     restored = [plan for plan in in_groups if plan.book.chat in member_of]
     left_out = len(in_groups) - len(restored)
@@ -99,13 +135,35 @@ def _carry_out(turn: Turn, private: Plan, in_groups: list[Plan], reply: Reply) -
         undo.offer(replace(turn, book=private.book), what, reply)
     for plan, _ in staged:
         apply.complete(plan.book)
+    reply.text = Markup(reply.text) + _recent_people(private.book)
     return reply
 
 
-def _read(turn: Turn, file: BinaryIO, order: DateOrder | None) -> Contents:
-    now = turn.now
+def _read(turn: Turn, file: BinaryIO, given: Given) -> Contents:
+    now, hours = turn.now, counts.wait_hours(turn.book)
     time = max(now.time, int(turn.host.clock()))
-    return read(file, Options(now.zone, time, counts.wait_hours(turn.book), order or now.order))
+    order = convert(given.answers.get("date_order", now.order), DateOrder | None)
+    reading = read(file, Options(now.zone, time, hours, order, given.answers, given.name))
+    reading.chats = one_each(reading.chats)
+    if reading.chats:
+        reading.notes.insert(
+            0,
+            "An attempt is a message after 24 hours of silence, and a reply counts within "
+            f"{hours} h. No message text is kept.",
+        )
+    return reading
+
+
+def _recent_people(book: Book) -> Markup:
+    tallies = [
+        (person, entries.tally(book, person.id)) for person in people.recent(book, 0, RECENT_SHOWN)
+    ]
+    rows = [
+        html("{}: {} of {} answered", shown(person.name), f"{tally.yes:,}", f"{tally.tries:,}")
+        for person, tally in tallies
+        if tally.tries
+    ]
+    return lines(html("\n\n<b>Most recent</b>"), *rows) if rows else Markup()
 
 
 def _by_chat(turn: Turn, reading: Contents) -> dict[int, BookRecord]:
@@ -120,14 +178,19 @@ def _by_chat(turn: Turn, reading: Contents) -> dict[int, BookRecord]:
     return found
 
 
-def _plans(turn: Turn, by_chat: dict[int, BookRecord], *, skip_same_day: bool) -> list[Plan]:
+def _plans(turn: Turn, reading: Contents, *, skip_same_day: bool) -> list[Plan]:
     connection, user, zone = turn.book.connection, turn.book.user, turn.now.zone
     plans = []
-    for chat, record in by_chat.items():
+    for chat, record in _by_chat(turn, reading).items():
         apply.clear_leftovers(Book(connection, chat, user))
         with connection.transaction(write=False):
             book = Book(connection, chat, user, turn.incoming.user_name)
-            plans.append(plan_import(book, record, zone, skip_same_day=skip_same_day))
+            logs = reading.chats if book.private else []
+            plans.append(
+                plan_import(
+                    book, record, zone, skip_same_day=skip_same_day, logs=logs, until=reading.until
+                )
+            )
     return plans
 
 
@@ -137,8 +200,10 @@ def _how_to_import(*, local: bool) -> Markup:
         html("{}, and I'll show a preview first. I can read:", how),
         "· a CSV or xlsx table with name, date and outcome columns",
         "· a file from /export",
-        "· result.json, from Telegram Desktop's “Export chat history”. I keep names, times and "
-        "outcomes, and never the text.",
+        "· a WhatsApp chat, from “Export chat”",
+        "· Instagram or Messenger messages, from “Download your information” as JSON",
+        "· result.json, from Telegram Desktop's “Export chat history”",
+        "Of a chat I keep names, times and outcomes, and never the text.",
     )
 
 
@@ -148,6 +213,8 @@ def _preview_text(summary: Summary, groups: int, notes: list[str], now: Now) -> 
         html("<b>Import {}?</b>", counted(total, "entry") if total else "this file"),
         *_new_rows(summary, now),
         _if(summary.settles, f"It settles {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.invented, f"It removes {_invented(summary)}."),
+        _if(_only_updates(summary), "It adds no attempts, but brings reply times up to date."),
         _if(summary.extras, "It fills in settings, signs and guesses. Any you have set stay."),
         _if(groups, f"It restores your records in {_groups(groups)}, if you are still a member."),
         *_known_rows(summary),
@@ -171,6 +238,8 @@ def _result_text(
         headline,
         *_new_rows(summary, now),
         _if(summary.settles, f"Settled {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.invented, f"Removed {_invented(summary)}."),
+        _if(_only_updates(summary), "Brought reply times up to date."),
         _if(summary.extras, "Filled in settings, signs and guesses."),
         _if(restored, f"Restored your records in {_groups(restored)}."),
         _if(
@@ -180,6 +249,11 @@ def _result_text(
         ),
         *_known_rows(summary),
         _if(summary.skipped, f"Skipped {counted(summary.skipped, 'possible repeat')}."),
+        _if(
+            summary.same_day - summary.skipped,
+            f"That includes {counted(summary.same_day, 'possible repeat')}, on the same day as "
+            "an entry you already had.",
+        ),
         *map(plain, notes),
     )
 
@@ -214,6 +288,14 @@ def _known_rows(summary: Summary) -> list[str | None]:
             f"It has another outcome for {summary.differing:,} of those; yours stays.",
         ),
     ]
+
+
+def _invented(summary: Summary) -> str:
+    return f"{counted(summary.invented, 'entry')} that only continued an earlier conversation"
+
+
+def _only_updates(summary: Summary) -> bool:
+    return summary.updates_chats and not (summary.new.total or summary.settles)
 
 
 def _if(condition: int, line: str) -> str | None:

@@ -14,19 +14,18 @@ from bot.app import TERMINAL_USER
 from bot.config import Config
 from bot.core.messages import File
 from bot.core.turn import Turn
-from bot.errors import UserError
+from bot.errors import UserError, quoted
 from bot.features import export, imports
 from bot.terminal import screen
 from bot.terminal.shell import local_app
-from bot.transfer.records import DateOrderNeeded
+from bot.transfer.records import Question
 from storage import backups, migrations
 from storage.connection import Connection
-from storage.models import DateOrder
 
 PROGRESS_FROM = 5 * 2**20  # bytes; anything smaller is over before a bar could be read
 
 
-def import_file(config: Config, path: Path, user: int | None, order: DateOrder | None) -> None:
+def import_file(config: Config, path: Path, user: int | None, answers: dict[str, str]) -> None:
     if not path.is_file():
         raise UserError(f"{path} is a pipe or a device. Save it as a file first.")
     size = path.stat().st_size
@@ -37,9 +36,12 @@ def import_file(config: Config, path: Path, user: int | None, order: DateOrder |
         io.BufferedReader(_Watched(path, bar.update)) as file,
     ):
         try:
-            reply = imports.import_file(turn, order, False, file, ())
-        except DateOrderNeeded as question:
-            raise UserError(f"{question} Add --date-order dmy or --date-order mdy.") from None
+            reply = imports.import_file(turn, imports.Given(path.name, answers), False, file, ())
+        except Question as question:
+            # An option that ends in a placeholder, as --me NAME does, needs its values spelled out.
+            values = " or ".join(map(quoted, question.choices.values()))
+            hint = f": {values}" if question.option.split()[-1].isupper() else ""
+            raise UserError(f"{question} Add {question.option}{hint}.") from None
     click.echo(screen.render(reply))
 
 

@@ -86,7 +86,8 @@ class Shell:
         if key := numbered.get(line):
             return Tap(*_ME, data=key.data, quoted=self._command)
         if match := _IMPORT.fullmatch(line):
-            return File(*_ME, upload=Upload(_path(match[1])))
+            path = _path(match[1])
+            return File(*_ME, upload=Upload(path, name=Path(path).name))
         self._command = line
         return Text(*_ME, text=line, source=token_hex(8))
 

@@ -68,6 +68,8 @@ def finish(plan: Plan, batch: Batch, clock: Clock) -> None:
     book = plan.book
     _renew(book, batch, clock)
     batches.finish(book, batch)
+    for entry in plan.removals:
+        book.remove(entry)
     for row in plan.additions:
         book.add(row)
     for row, values in plan.changes:
@@ -108,6 +110,8 @@ def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:
             row.zone,
             row.news,
             row.note,
+            row.seen,
+            row.exact,
         )
 
 

@@ -61,8 +61,16 @@ class Comparison:
                 if not self._is_paired[entry]
             }
             for row in rows if logged else ():
-                if (self._who[row.name][0].id, row.side, day(row.time)) in logged:
+                # What a chat shows may have been typed only once its outcome was known.
+                times = {row.time, row.settled or row.time} if row.seen else {row.time}
+                person = self._who[row.name][0].id
+                if any((person, row.side, day(time)) in logged for time in times):
                     yield row
+
+    def set_aside(self, entry: Entry) -> bool:
+        """Keeps an entry from making any row a possible repeat. False if it is taken already."""
+        was_free, self._is_paired[entry.id] = not self._is_paired[entry.id], True
+        return was_free
 
     def _take(self, pairs: list[tuple[EntryRecord, Entry]]) -> list[tuple[EntryRecord, Entry]]:
         for _, entry in pairs:

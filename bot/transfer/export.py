@@ -18,6 +18,7 @@ from bot.transfer.records import (
     VERSION,
     Archive,
     BookRecord,
+    ChatRecord,
     EntryRecord,
     PersonRecord,
     SettingsRecord,
@@ -27,7 +28,7 @@ from bot.transfer.records import (
 )
 from storage import people, stretches
 from storage.book import Book
-from storage.models import Entry, Person, Sign, SignOutcome
+from storage.models import Chat, Entry, Person, Sign, SignOutcome
 
 S = TypeVar("S", bound=Struct)
 
@@ -56,13 +57,16 @@ def _all_but_entries(book: Book) -> BookRecord:
     def each(rows: object, kind: type[S]) -> list[S]:
         return convert(rows, list[kind], from_attributes=True)  # type: ignore[valid-type]
 
+    everyone = people.in_use(book)
+    contacts = {contact for person in everyone for contact in person.contacts}
     return BookRecord(
         group=None if book.chat == book.user else book.chat,
         settings=convert(book.settings, SettingsRecord, from_attributes=True),
-        people=each(people.in_use(book), PersonRecord),
+        people=each(everyone, PersonRecord),
         tags=each([tag for tag in book.tags.values() if tag.outlook or tag.wait_hours], TagRecord),
         signs=each(book.select(Sign), SignRecord),
         sign_outcomes=each(book.select(SignOutcome), SignOutcomeRecord),
+        chats=each([chat for chat in book.select(Chat) if chat.contact in contacts], ChatRecord),
     )
 
 
@@ -85,6 +89,8 @@ def _entry_records(book: Book, entries: Iterable[Entry]) -> Iterator[EntryRecord
             entry.zone,
             entry.news,
             entry.note,
+            entry.seen,
+            entry.exact,
         )
         for entry in entries
     )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.parsing.names import MAX_LENGTH, clean_name, name_key
 from bot.transfer.formats.cells import is_bare_day
 from bot.transfer.records import BookRecord, EntryRecord, PersonRecord
-from storage.models import Entry, Person
+from storage.models import Contact, Entry, Person
 
 _NUMBER = re.compile(r"(?<=.) \([0-9]+\)$")
 
@@ -80,13 +80,17 @@ class _Directory:
             yield from self._by_former_name.get(key, ())
 
     def matches(self, wanted: PersonRecord) -> list[Person]:
-        """One chat is one person, and two chats are two, whatever they are called."""
+        """One chat is one person, and two in one app are two, whatever they are called."""
         same_chat = [self._by_chat[chat] for chat in wanted.contacts if chat in self._by_chat]
         return same_chat or [
             person
             for person in self.called(wanted.name)
-            if not (wanted.contacts and person.contacts)
+            if not _sources(wanted.contacts) & _sources(person.contacts)
         ]
+
+
+def _sources(contacts: list[Contact]) -> set[str]:
+    return {each.partition(":")[0] if isinstance(each, str) else "telegram" for each in contacts}
 
 
 def _newcomer(name: str, record: PersonRecord) -> Person:

@@ -1,24 +1,30 @@
 """Working out what a file would do to a book. Planning writes nothing."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
 from msgspec.structs import asdict, replace
 
+from bot import counts
 from bot.errors import UserError
 from bot.parsing.names import name_key
+from bot.timeline import Timeline
+from bot.transfer import chats
 from bot.transfer.compare import Comparison
-from bot.transfer.match import identify
-from bot.transfer.records import BookRecord, EntryRecord, PersonRecord
-from storage import entries, people
+from bot.transfer.match import Identities, identify
+from bot.transfer.records import BookRecord, ChatLog, ChatRecord, EntryRecord, PersonRecord
+from storage import entries, people, stretches
 from storage.book import Book
 from storage.models import (
     MAX_ENTRIES,
     MAX_PEOPLE,
+    Chat,
     Entry,
     Person,
     Row,
@@ -29,6 +35,8 @@ from storage.models import (
 )
 
 _SIGN_OUTCOME = attrgetter("sign", "time", "interested")
+_KNOWLEDGE = {"waiting": 0, "skipped": 0, "no": 1, "yes": 2}
+_REMARKS = ("news", "note", "guess")
 _UNREPORTED = {"contacts", "former_names"}  # only later imports use these, so previews omit them
 
 
@@ -46,10 +54,14 @@ class Summary:
     same_day: int = 0  # new rows on the day of an entry for the same person
     skipped: int = 0  # how many of those are left out
     extras: bool = False  # settings, signs and the like
+    invented: int = 0  # entries that earlier messages show to have been no attempts
+    updates_chats: bool = False
 
     @property
     def is_empty(self) -> bool:
-        return not (self.new.total or self.settles or self.extras)
+        return not (
+            self.new.total or self.settles or self.extras or self.invented or self.updates_chats
+        )
 
 
 @dataclass(slots=True)
@@ -60,6 +72,7 @@ class Plan:
     # Rows that match a typed entry. Marking the entry lets the next import match it again.
     typed_twins: list[tuple[EntryRecord, Entry]] = field(default_factory=list)
     additions: list[Row] = field(default_factory=list)
+    removals: list[Entry] = field(default_factory=list)
     changes: list[tuple[Row, dict[str, Any]]] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
 
@@ -73,13 +86,26 @@ class Plan:
         return _distinct(self.people_with_rows() + changed)
 
 
-def plan_import(book: Book, record: BookRecord, zone: tzinfo, *, skip_same_day: bool) -> Plan:
+def plan_import(
+    book: Book,
+    record: BookRecord,
+    zone: tzinfo,
+    *,
+    skip_same_day: bool,
+    logs: Sequence[ChatLog] = (),
+    until: int = 0,
+) -> Plan:
     """Adds the rows that the book lacks, and settles waiting entries that the file answers."""
+    record = replace(record, people=record.people + chats.people(logs))
     identities = identify(book.select(Person), record)
     plan = Plan(book, {name: found[0] for name, found in identities.items()})
+    invented = _join_chats(book, record, logs, identities, until)
     comparison = Comparison(book, record.entries, identities)
     for row, entry in comparison.pairs():
-        _reconcile(plan, row, entry)
+        is_from_chat = row.seen and not row.imported_as
+        (_reconcile_seen if is_from_chat else _reconcile)(plan, row, entry)
+    plan.removals = list(filter(comparison.set_aside, invented))
+    plan.summary.invented = len(plan.removals)
     plan.rows = comparison.new_rows()
     same_day = set(map(id, comparison.on_logged_days(zone)))
     plan.summary.same_day = len(same_day)
@@ -87,6 +113,7 @@ def plan_import(book: Book, record: BookRecord, zone: tzinfo, *, skip_same_day: 
         plan.rows = [row for row in plan.rows if id(row) not in same_day]
         plan.summary.skipped = len(same_day)
     _plan_extras(plan, record, overwrite=False)
+    _plan_chats(plan, record, joined=bool(logs))
     _check_room(plan)
     _summarise_rows(plan)
     return plan
@@ -103,11 +130,91 @@ def plan_merge(book: Book, later: BookRecord) -> Plan:
     return plan
 
 
+def _join_chats(
+    book: Book, record: BookRecord, logs: Sequence[ChatLog], who: Identities, until: int
+) -> list[Entry]:
+    """Puts the logs' attempts and timelines in `record`. Gives the entries that they disprove."""
+    if not logs:
+        return []
+    wait, until = counts.wait_hours(book) * 3600, max(until, *(log.times[-1] for log in logs))
+    record.entries, record.chats, invented = list(record.entries), list(record.chats), []
+    for log, named in zip(logs, record.people[-len(logs) :], strict=True):
+        person = who[named.name][0]
+        latest = partial(stretches.latest_seen, book, person.id)
+        stored = book.first(Chat, "AND contact = ?", named.contacts[0]) if person.id else None
+        known = convert(stored.timeline, Timeline) if stored else Timeline()
+        joined = chats.join(log, known, latest, wait, until)
+        record.entries += [chats.as_row(named.name, log, each) for each in joined.attempts]
+        record.chats.append(ChatRecord(named.contacts[0], joined.timeline))
+        for attempt in joined.invented:
+            entry = latest(attempt.time)
+            if entry and (entry.time, entry.side) == (attempt.time, attempt.side):
+                invented.append(entry)
+    record.entries.sort(key=attrgetter("time"))
+    return list(filter(_is_untouched, invented))
+
+
+def _is_untouched(entry: Entry) -> bool:
+    added = entry.sent or entry.tags or entry.note or entry.news or entry.guess is not None
+    return entry.outcome == entry.imported_as and not added
+
+
+def _plan_chats(plan: Plan, record: BookRecord, *, joined: bool) -> None:
+    """Stores timelines. Unless they were joined to the book's own, only the later one counts."""
+    gaining = {person.key for person in plan.people()}
+    kept = [
+        each
+        for each in record.people
+        if plan.who[each.name].id or plan.who[each.name].key in gaining
+    ]
+    contacts = {contact for each in kept for contact in each.contacts}
+    for chat in record.chats:
+        if chat.contact not in contacts:
+            continue
+        stored = plan.book.first(Chat, "AND contact = ?", chat.contact)
+        if stored is None:
+            plan.additions.append(Chat(0, chat.contact, to_builtins(chat.timeline)))
+        else:
+            known = convert(stored.timeline, Timeline)
+            is_later = (chat.timeline.last or 0) > (known.last or 0)
+            if known == chat.timeline or not (joined or is_later):
+                continue
+            plan.changes.append((stored, {"timeline": to_builtins(chat.timeline)}))
+        plan.summary.updates_chats = True
+
+
+def _reconcile_seen(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+    """A chat settles what was unknown, and adds a reply that was missed. The user's word stands."""
+    values: dict[str, Any] = {} if entry.seen else {"seen": True}
+    if entry.imported_as is None:
+        values["imported_as"] = row.outcome
+    is_users = entry.outcome != (entry.imported_as or "waiting")
+    if not is_users and _KNOWLEDGE[row.outcome] > _KNOWLEDGE[entry.outcome]:
+        values |= {"outcome": row.outcome, "imported_as": row.outcome}
+        values |= {"settled": row.settled, "exact": row.exact}
+        values |= {name: getattr(row, name) for name in _REMARKS if not getattr(entry, name)}
+        plan.summary.settles += 1
+    else:
+        plan.summary.known += 1
+        plan.summary.differing += row.outcome not in ("waiting", entry.outcome, entry.imported_as)
+        is_sooner = row.outcome == "yes" and (row.settled or 0) < (entry.settled or 0)
+        if row.outcome == entry.outcome and row.exact and (is_sooner or not entry.exact):
+            values |= {"settled": row.settled, "exact": True}
+    if values := {name: value for name, value in values.items() if value != getattr(entry, name)}:
+        plan.changes.append((entry, values))
+        plan.summary.updates_chats = True
+
+
 def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
     """A row that matches an entry may settle it if it is waiting, but changes no other outcome."""
     differs = row.outcome not in ("waiting", entry.outcome, entry.imported_as)
     if differs and entry.outcome == "waiting":
-        result = {"outcome": row.outcome, "imported_as": row.outcome, "settled": row.settled}
+        result: dict[str, Any] = {
+            "outcome": row.outcome,
+            "imported_as": row.outcome,
+            "settled": row.settled,
+        }
+        result["exact"] = row.exact
         guess = {"guess": row.guess} if entry.guess is None else {}
         note = {"note": row.note} if row.note and not entry.note else {}
         plan.changes.append((entry, {**result, "news": row.news, **guess, **note}))

@@ -10,15 +10,18 @@ from zoneinfo import ZoneInfo
 from msgspec import Meta, Struct, field
 
 from bot.errors import UserError
+from bot.timeline import Timeline
 from storage.models import MAX_NOTE, MAX_WAIT_HOURS, Contact, DateOrder, News, Outcome, Side
 
 VERSION = 1
+MAX_CONTACT = 200  # characters
 
 Time = Annotated[int, Meta(ge=0, lt=2**37)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 Outlook = Annotated[float, Meta(ge=0.01, le=0.99)]
 Hours = Annotated[int, Meta(ge=1, le=MAX_WAIT_HOURS)]
 TelegramId = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+SourceAndName = Annotated[str, Meta(pattern="^[a-z]+:", max_length=MAX_CONTACT)]
 GroupId = Annotated[int, Meta(ge=-(2**63), lt=0)]  # a private chat has its user's id, above 0
 
 
@@ -41,6 +44,8 @@ class EntryRecord(Struct, omit_defaults=True, gc=False):
     zone: str | None = None  # the time zone that its date was typed in
     news: News | None = None  # what a reply said; it counts only on a yes
     note: Annotated[str, Meta(max_length=MAX_NOTE)] = ""
+    seen: bool = False  # in a chat, live or exported
+    exact: bool = False  # `settled` is when the reply came, and not only when it was logged
 
 
 class PersonRecord(Struct, omit_defaults=True):
@@ -52,7 +57,12 @@ class PersonRecord(Struct, omit_defaults=True):
     guessed: Time | None = None
     signs: dict[str, bool] = {}  # whether each happened
     former_names: list[str] = []
-    contacts: list[TelegramId | str] = []  # who they are in the chats that were seen
+    contacts: list[TelegramId | SourceAndName] = []  # who they are in the chats that were seen
+
+
+class ChatRecord(Struct):
+    contact: TelegramId | SourceAndName
+    timeline: Timeline
 
 
 class TagRecord(Struct, omit_defaults=True):
@@ -92,6 +102,7 @@ class BookRecord(Struct, omit_defaults=True):
     tags: list[TagRecord] = []
     signs: list[SignRecord] = []
     sign_outcomes: list[SignOutcomeRecord] = []
+    chats: list[ChatRecord] = []
     entries: list[EntryRecord] = []
 
 
@@ -117,6 +128,7 @@ class Contents(Struct):
     books: list[BookRecord]
     notes: list[str] = []
     chats: list[ChatLog] = []  # for the private book
+    until: int = 0  # the file was made no earlier than this, nor than its chats' last message
 
 
 class Options(Struct, frozen=True):
@@ -138,5 +150,9 @@ class Question(UserError):  # noqa: N818 - more a question than an error
         self.option = option  # how to answer on the command line, such as "--me NAME"
 
 
-class DateOrderNeeded(UserError):  # noqa: N818 - more a question than an error
-    """Every date could be day first or month first: ask, then read the file again."""
+class DateOrderNeeded(Question):
+    """Every date could be day first or month first. The answer is `Options.date_order`."""
+
+    def __init__(self, question: str) -> None:
+        choices = {"Day first": "dmy", "Month first": "mdy"}
+        super().__init__(question, "date_order", choices, "--date-order dmy or --date-order mdy")

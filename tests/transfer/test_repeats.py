@@ -183,4 +183,6 @@ async def test_a_new_chat_export_knows_an_old_one_made_in_another_time_zone(ann)
         return json.dumps({"name": "Alex", "type": "personal_chat", "id": 5, "messages": [message]})
 
     await imported(ann, export())
-    assert await adds_nothing(ann, export(from_id="user5", date_unixtime="1767603600"))
+    assert "adds no attempts" in await ann.upload(
+        export(from_id="user5", date_unixtime="1767603600")
+    )

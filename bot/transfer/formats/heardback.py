@@ -8,7 +8,9 @@ from zoneinfo import available_timezones
 import msgspec
 
 from bot.errors import UserError, quoted
+from bot.parsing.dates import CLOCK_SKEW
 from bot.parsing.names import clean_name, clean_tag, clean_tags, name_key, printable
+from bot.timeline import OPENING_KEPT, TURNS_KEPT, Timeline
 from bot.transfer.formats.cells import check_moment
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import VERSION, Archive, BookRecord, Contents, Options
@@ -58,6 +60,7 @@ def read_archive(content: bytes, encoding: str, options: Options) -> Contents:
         for book in books:
             _clean_entries(book, options.now)
             _clean_people(book)
+            _check_chats(book, options.now)
             _clean_the_rest(book, options.now)
     except UserError as error:
         raise UserError(f"I can't import that export. {error}") from None
@@ -95,6 +98,33 @@ def _clean_people(book: BookRecord) -> None:
     listed = [person.name for person in book.people]
     _check_distinct(listed, "person")
     check_people(len(set(map(name_key, {*listed, *(entry.name for entry in book.entries)}))))
+
+
+def _check_chats(book: BookRecord, now: int) -> None:
+    unused = {contact for person in book.people for contact in person.contacts}
+    for number, chat in enumerate(book.chats, start=1):
+        if chat.contact not in unused:
+            raise UserError(f"Chat {number} is listed twice, or is with none of its people.")
+        unused.remove(chat.contact)
+        if not _is_possible(chat.timeline, now):
+            raise UserError(f"Chat {number} has a timeline that no messages could give.")
+
+
+def _is_possible(timeline: Timeline, now: int) -> bool:
+    attempt, turns = timeline.attempt, timeline.turns
+    if timeline.last is None:
+        return timeline == Timeline()
+    times = [time for time, _ in timeline.opening] + [timeline.last]
+    begun = [timeline.turn, attempt.time if attempt else None]
+    return (
+        0 < len(timeline.opening) <= OPENING_KEPT
+        and len(turns) <= TURNS_KEPT
+        and times == sorted(times)
+        and 0 <= times[0] <= timeline.last <= now + CLOCK_SKEW
+        and all(0 <= time <= timeline.last for time in begun if time is not None)
+        and all(0 <= (turn.delay or 0) <= turn.known <= now + CLOCK_SKEW for turn in turns)
+        and (attempt is None or (attempt.outcome, attempt.settled) == ("waiting", None))
+    )
 
 
 def _clean_the_rest(book: BookRecord, now: int) -> None:

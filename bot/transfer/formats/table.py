@@ -15,7 +15,7 @@ from bot.parsing.names import clean_name, name_key, printable
 from bot.parsing.words import parse_answer
 from bot.transfer.formats.cells import DAY, Dates, is_bare_day, split_tags, unguard
 from bot.transfer.limits import check_entries, check_people
-from bot.transfer.records import BookRecord, Contents, DateOrderNeeded, EntryRecord, Options
+from bot.transfer.records import BookRecord, Contents, EntryRecord, Options, Question
 from storage.models import MAX_ENTRIES, MAX_NOTE, News, Outcome, Side
 
 Cells = list[str]  # one row of a table
@@ -84,6 +84,11 @@ class Header(Struct):
     def unread(self) -> list[str]:
         read = set(self.columns.values())
         return [cell for at, cell in enumerate(self.cells) if cell.strip() and at not in read]
+
+    @property
+    def is_our_export(self) -> bool:
+        """Its `settled` may be only the moment of a tap."""
+        return self.cells[:6] == ["name", "time", "outcome", "side", "tags", "settled"]
 
     @property
     def in_utc(self) -> bool:
@@ -168,7 +173,7 @@ class Table:
         name_of, outcome_of = _remembered(self._name), _remembered(_outcome)
         side_of, tags_of = _remembered(_side), _remembered(split_tags)
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
-        entries, idle = self._entries, []
+        entries, idle, is_ours = self._entries, [], header.is_our_export
         heading = _picker(header)([*header.cells, ""])
         for number, cells in _body(rows, header):
             name, time, clock, outcome, side, tags, news, note, settled = cells
@@ -182,7 +187,8 @@ class Table:
                     entry.news = _news(news)
                 if settled and not settled.isspace():
                     _settle(entry, *moment_of(settled))
-            except (DateOrderNeeded, RowError):
+                    entry.exact &= not is_ours
+            except (Question, RowError):
                 raise
             except UserError as error:
                 if "".join(cells).strip() and cells != heading:
@@ -267,6 +273,8 @@ def _settle(entry: EntryRecord, moment: int, written: int | None) -> None:
         raise UserError("It is still waiting, yet has a time when it was settled.")
     if moment > entry.time:
         entry.settled = moment
+        is_later_day = written is not None and written // DAY > (entry.written or entry.time) // DAY
+        entry.exact = entry.outcome == "yes" and (is_later_day or not is_bare_day(written))
     elif entry.time - moment > _leeway(written) + _leeway(entry.written):
         raise UserError("It is settled before it happened.")
 
@@ -282,7 +290,7 @@ def _read_midnights_as_days(entries: list[EntryRecord], dates: Dates) -> None:
         for entry in entries:
             entry.time = dates.noon_after(entry.written or 0)
             if entry.settled and entry.settled <= entry.time:
-                entry.settled = None
+                entry.settled, entry.exact = None, False
 
 
 def first_few(texts: list[str], show: Callable[[str], str] = quoted, limit: int = 5) -> str:

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from bot.errors import UserError
 from bot.parsing.names import clean_name, clean_tag
-from bot.transfer import export
+from bot.timeline import Timeline
+from bot.transfer import chats, export
 from bot.transfer.read import read
 from bot.transfer.records import Options
 
@@ -37,8 +38,13 @@ def reading(content, **options):
 
 
 def entries(content, **options):
-    (book,) = reading(content, **options).books
-    return book.entries
+    """The file's rows, with its chats as they would come into an empty book."""
+    found, wait = reading(content, **options), options.get("wait_hours", 48) * HOUR
+    rows = [entry for book in found.books for entry in book.entries]
+    for log, person in zip(found.chats, chats.people(found.chats), strict=True):
+        joined = chats.join(log, Timeline(), lambda _: None, wait, found.until)
+        rows += [chats.as_row(person.name, log, attempt) for attempt in joined.attempts]
+    return rows
 
 
 def refusal(content, **options):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.transfer import chats
 from bot.transfer.formats import json_stream
 from tests.transfer.formats.samples import (
     BERLIN,
@@ -60,7 +61,7 @@ def attempts(content, **options):
         ([(0, SAM), (48, ME)], [(0, "me", "yes", 48)]),
         ([(0, ME), (49, SAM)], [(0, "them", "no", 48), (49, "me", "waiting", None)]),
         ([(0, ME), (30, ME), (50, SAM)], [(0, "them", "no", 48)]),
-        ([(0, ME), (48, ME)], [(0, "them", "no", 48)]),
+        ([(0, ME), (48, ME)], [(0, "them", "waiting", None)]),
         ([(0, ME), (47, ME)], [(0, "them", "waiting", None)]),
         ([(0, ME), (1, SAM), (24.5, ME)], [(0, "them", "yes", 1)]),
         ([(0, ME), (1, SAM), (25, ME)], [(0, "them", "yes", 1), (25, "them", "waiting", None)]),
@@ -104,15 +105,14 @@ def test_a_whole_account():
             chat(message(60, 7), message(61, 8), type="private_group"),
         )
     )
-    (book,) = result.books
-    assert [(person.name, person.contacts) for person in book.people] == [
+    assert [(person.name, person.contacts) for person in chats.people(result.chats)] == [
         ("Alex", [20]),
         ("alex (2)", [30]),
         ("Deleted account", [40]),
         ("x" * 64, [50]),
         ("x" * 60 + " (2)", [60]),
     ]
-    assert [(e.name, e.outcome) for e in book.entries] == [(p.name, "no") for p in book.people]
+    assert result.until == START + 61 * HOUR
     assert "Chats left out for not being one-to-one: 2." in result.notes
     assert "secret" not in repr(result)
 
@@ -163,7 +163,7 @@ def test_any_conversation_agrees_with_the_rule_read_word_for_word(senders):
             continue
         answers = [h for h in hours if hour < h <= hour + 48 and senders[h] != senders[hour]]
         open_until = min(answers, default=hour + 48)
-        outcome = "yes" if answers else "waiting" if open_until > hours[-1] else "no"
+        outcome = "yes" if answers else "waiting" if open_until >= hours[-1] else "no"
         side = "them" if senders[hour] == ME else "me"
         expected.append((hour, side, outcome, None if outcome == "waiting" else open_until))
     assert attempts(chat(*(message(*each) for each in senders.items()))) == expected
@@ -174,9 +174,9 @@ def test_the_oldest_exports_add_2_to_the_32_to_a_chats_id(shift):
     messages = [message(0, ME, from_id=ME + shift), message(1, SAM, from_id=SAM + shift)]
     content = json.dumps(chat(*messages, id=SAM + 2**32))
     assert attempts(content) == [(0, "them", "yes", 1)]
-    assert reading(content).books[0].people[0].contacts == [SAM]
+    assert reading(content).chats[0].contact == SAM
 
 
 def test_a_new_id_above_2_to_the_32_is_kept():
     content = json.dumps(chat(message(0, SAM + 2**32), id=SAM + 2**32))
-    assert reading(content).books[0].people[0].contacts == [SAM + 2**32]
+    assert reading(content).chats[0].contact == SAM + 2**32

@@ -1,0 +1,165 @@
+"""Chats from a file, joined on to what a book knows of them already."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from itertools import chain, islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from bot.parsing.names import MAX_LENGTH, clean_name, name_key, printable
+from bot.timeline import OPENING_KEPT, TURNS_KEPT, Attempt, Beat, Timeline
+from bot.transfer.match import Namesakes
+from bot.transfer.records import MAX_CONTACT, ChatLog, EntryRecord, PersonRecord
+from storage.models import Contact, Entry
+
+LatestEntry = Callable[[int], Entry | None]  # the person's last seen entry, up to a moment
+
+
+class Joined(NamedTuple):
+    timeline: Timeline
+    attempts: list[Attempt]
+    invented: list[Attempt]  # messages that counted only because the record began with them
+
+
+def one_each(logs: Iterable[ChatLog]) -> list[ChatLog]:
+    """One log for each contact who has any messages."""
+    found: dict[Contact, ChatLog] = {}
+    for log in logs:
+        if isinstance(log.contact, str):
+            log.contact = log.contact[:MAX_CONTACT]
+        if len(log.times):
+            other = found.get(log.contact)
+            found[log.contact] = _merged(other, log) if other else log
+    return list(found.values())
+
+
+def _merged(one: ChatLog, other: ChatLog) -> ChatLog:
+    beats = sorted(
+        chain(*(zip(log.times, log.sides, strict=True) for log in (one, other))), key=itemgetter(0)
+    )
+    return ChatLog(one.contact, one.name, [time for time, _ in beats], [side for _, side in beats])
+
+
+def people(logs: Iterable[ChatLog]) -> list[PersonRecord]:
+    """Apps allow longer names than we do, blank ones, and the same one twice."""
+    namesakes, found = Namesakes(), []
+    for log in logs:
+        title = printable(log.name)[:MAX_LENGTH]
+        name = clean_name(title) if name_key(title) else "Deleted account"
+        found.append(PersonRecord(namesakes.claim(name), contacts=[log.contact]))
+    return found
+
+
+def join(log: ChatLog, known: Timeline, latest: LatestEntry, wait: int, until: int) -> Joined:
+    """What the file and the stored timeline show together. The file was made at `until`."""
+    start, end = log.times[0], log.times[-1]
+    beats = zip(log.times, log.sides, strict=True)
+    invented = []
+    if known.last is None or start > known.last:
+        timeline = deepcopy(known)
+        attempts = _follow(timeline, beats, wait)
+    elif _begins_first(log, known.opening):
+        timeline = Timeline()
+        attempts = _follow(timeline, chain(beats, _beyond(log, known.opening)), wait)
+        invented = _invented(log, known.opening, attempts, wait)
+        if end <= known.last and len(known.opening) == OPENING_KEPT:
+            timeline = _spliced(timeline, known)
+    else:
+        replay = _as_it_stood(start, latest(start), wait)
+        attempts = _follow(replay, beats, wait)
+        timeline = deepcopy(known)
+        _follow(timeline, _unseen(log, known), wait)
+        if end > known.last:
+            timeline.attempt = replay.attempt
+
+    if known.last is None or end > known.last:
+        attempts += timeline.run_out(until, wait)
+    elif attempt := timeline.attempt:
+        # A file with no later message cannot reopen what is over, but it can hold a reaction.
+        entry = latest(attempt.time)
+        is_over = entry and entry.time == attempt.time and entry.imported_as != "waiting"
+        answered = any(each.time == attempt.time and each.outcome == "yes" for each in attempts)
+        if is_over or answered:
+            timeline.attempt = None
+        else:
+            attempts += timeline.run_out(until, wait)
+    return Joined(timeline, list({each.time: each for each in attempts}.values()), invented)
+
+
+def as_row(name: str, log: ChatLog, attempt: Attempt) -> EntryRecord:
+    row = EntryRecord(name, attempt.time, attempt.outcome, attempt.side, seen=True, exact=True)
+    row.settled = attempt.settled
+    if log.written and (at := _position(log, attempt.time)) is not None:
+        row.written = log.written[at] or None
+    return row
+
+
+def _follow(timeline: Timeline, beats: Iterable[Beat], wait: int) -> list[Attempt]:
+    """The attempts that the beats open or close. One that does both is there twice."""
+    return [attempt for time, side in beats for attempt in timeline.see(time, side, wait)]
+
+
+def _position(log: ChatLog, time: int) -> int | None:
+    at = bisect_left(log.times, time)
+    return at if at < len(log.times) and log.times[at] == time else None
+
+
+def _count_at(log: ChatLog, time: int) -> int:
+    """Messages can share a moment: some files give only the minute."""
+    return bisect_right(log.times, time) - bisect_left(log.times, time)
+
+
+def _begins_first(log: ChatLog, opening: list[Beat]) -> bool:
+    first = opening[0][0]
+    if log.times[0] != first:
+        return log.times[0] < first
+    return _count_at(log, first) >= sum(time == first for time, _ in opening)
+
+
+def _beyond(log: ChatLog, opening: list[Beat]) -> list[Beat]:
+    """The part of the opening that comes after the file's last message."""
+    end = log.times[-1]
+    tied = [beat for beat in opening if beat[0] == end]
+    return tied[_count_at(log, end) :] + [beat for beat in opening if beat[0] > end]
+
+
+def _unseen(log: ChatLog, known: Timeline) -> Iterable[Beat]:
+    """The part of the file that comes after the timeline's last message."""
+    last = known.last or 0
+    first = bisect_right(log.times, last)
+    if len(known.opening) < OPENING_KEPT and log.times[0] < last:  # it tells how many were tied
+        first = min(first, bisect_left(log.times, last) + sum(t == last for t, _ in known.opening))
+    return islice(zip(log.times, log.sides, strict=True), first, None)
+
+
+def _invented(log: ChatLog, opening: list[Beat], real: list[Attempt], wait: int) -> list[Attempt]:
+    """A message that the file lacks may have been deleted since, so its attempt stays."""
+    opened = {(attempt.time, attempt.side) for attempt in real}
+    return [
+        attempt
+        for attempt in _follow(Timeline(), opening, wait)
+        if (attempt.time, attempt.side) not in opened
+        and (attempt.time > log.times[-1] or _position(log, attempt.time) is not None)
+    ]
+
+
+def _spliced(earlier: Timeline, later: Timeline) -> Timeline:
+    cut = earlier.last or 0
+    turns = [turn for turn in earlier.turns if turn.known < cut]
+    turns += [turn for turn in later.turns if turn.known >= cut]
+    attempt = deepcopy(later.attempt)
+    return Timeline(earlier.opening, later.last, attempt, later.turn, turns[-TURNS_KEPT:])
+
+
+def _as_it_stood(start: int, entry: Entry | None, wait: int) -> Timeline:
+    """Enough of a timeline to find attempts from `start` on, going by the entry before it."""
+    timeline = Timeline(last=start)
+    if entry is None or entry.time + wait < start:
+        return timeline
+    if entry.imported_as == "yes" and (entry.settled or entry.time) <= start:
+        return timeline
+    # Nobody saw what came between a skipped attempt and the file.
+    if entry.imported_as != "skipped" or entry.time == start:
+        timeline.attempt = Attempt(entry.time, entry.side)
+    return timeline
