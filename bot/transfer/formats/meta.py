@@ -32,6 +32,7 @@ _NOTICE = re.compile(
     r"|Say hi to your new Facebook friend, .*|.{1,64} started (an audio call|a video chat)"
 )
 _REACTION = re.compile(r"Liked a message|(.{1,64} r|R)eacted .{1,40} to your message ?")
+_NO_CHATS = "That export has no messages in one-to-one chats. More than two names make a group."
 _WHO_IS_WHO = "I can't tell who is who in that chat."
 
 
@@ -54,7 +55,7 @@ def read_meta(files: Iterable[tuple[str, JsonStream]], options: Options) -> Cont
     problems += ["Those chats have the same name." for chat in chats if uses[chat.contact] > 1]
     chats = [chat for chat in chats if uses[chat.contact] == 1 and chat.times]
     if not chats:
-        raise UserError([*problems, "That export has no messages in one-to-one chats."][0])
+        raise UserError(problems[0] if problems else _NO_CHATS)
     check_people(len(chats))
     left_out = {
         "not being one-to-one": sum(thread.is_group for thread in threads),

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from bot.errors import UserError
 from bot.transfer.records import Question
 from tests.transfer.formats.samples import HOUR, NOW, reading, refusal, seeded, zipped
+from tests.transfer.talk import adds_nothing, history, imported
 
-START = NOW - 1000 * HOUR
+START = NOW - 10_000 * HOUR
 ME, SAM = "Ann Lee", "Sam Roe"
 
 
@@ -134,7 +135,7 @@ def test_groups_and_odd_chats_are_counted_and_stop_nothing():
             "inbox/club_2/message_1.json": thread(*HELLO, message(2, "Bo"), number="2"),
             "inbox/cut_3/message_1.json": thread(*HELLO, number="3"),
             "inbox/cut_3/message_2.json": "",
-            "inbox/late_4/message_1.json": thread(message(9999, ME), number="4"),
+            "inbox/late_4/message_1.json": thread(message(99_999, ME), number="4"),
             "Bo_1.json": encrypted("Bo", 1),
             "Bo_2.json": encrypted("Bo", 2),
             "settings.json": "{}",
@@ -170,3 +171,16 @@ def test_any_value_is_read_or_refused(key, value):
     content = thread(message(0, ME) | {key: value}, **{key: value})
     with suppress(UserError):
         assert beats(content) == [(0, "them")]
+
+
+async def test_a_download_is_imported_and_its_chat_alone_adds_nothing(ann):
+    chat = thread(*HELLO, message(100, ME), message(300, ME), message(301, SAM))
+    await imported(ann, zipped({"inbox/sam_17/message_1.json": chat, "1.jpg": "x"}))
+    assert await history(ann) == [(SAM, "yes"), (SAM, "no"), (SAM, "yes")]
+    assert await adds_nothing(ann, chat)
+
+
+async def test_a_tap_says_which_one_is_you(ann):
+    preview = await (await ann.upload(BARE)).tap(ME)
+    await preview.tap("Import")
+    assert await history(ann) == [(SAM, "yes")]
