@@ -24,15 +24,19 @@ from bot.transfer.records import ChatLog, Contents, DateOrderNeeded, Options, Qu
 from storage.models import Side
 
 _BIDI = "\u061c\u200e\u200f\u202a-\u202e\ufeff"  # invisible, and scattered throughout
+_SPACE = r"[ \xa0\u202f]"
 _STOP = rf"[{_BIDI}]?[./-]\s?"
 _DATE = rf"\d{{1,4}}{_STOP}\d\d?{_STOP}\d{{1,4}}\b\.?"
 _HALF = r"[^\d\n\[\]:-]{0,20}"  # room for "p. m.", before the hour or after the minute
 _STAMP = rf"({_DATE})({_HALF}\d\d?(?:[:.]| h )\d\d)(?:(?:[:.]| min )(\d\d))?({_HALF})"
 # What WhatsApp may have written in someone's name. What people type is never even captured.
-_APP_TEXT = r" ?\u200e[^\r\n]{0,300}|(?:null|Missed (?:voice|video) call)(?![^\r\n])"
-_SENDER = rf"([^\r\n:]{{1,100}}(?::[^\s:][^\r\n:]{{0,40}})?):(?: ({_APP_TEXT})|(?!\S))"
-_ANDROID = rf"([{_BIDI}]*){_STAMP}\s[-–] (?:{_SENDER})?"
-_IOS = rf"([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\] (?:{_SENDER})?"
+_APP_TEXT = (
+    r"(?: ?\u200e|Messages and calls are end-to-end |Your security code with ).{0,300}"
+    r"|(?:null|Missed (?:voice|video) call)(?!.)"
+)
+_SENDER = rf"([^\n:]{{1,100}}(?::[^\s:][^\n:]{{0,40}})?):(?:{_SPACE}({_APP_TEXT})|(?!\S))"
+_ANDROID = re.compile(rf"\n([{_BIDI}]*){_STAMP}{_SPACE}[-–]{_SPACE}(?:{_SENDER})?")
+_IOS = re.compile(rf"\n([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\]{_SPACE}(?:{_SENDER})?")
 # Looser, so that a chat with strange dates is refused as a chat, and not as a table.
 _CHAT = re.compile(
     r'[^\n\t;"]{0,12}\d[^\n\t;"]{3,40}[ \xa0\u202f][^\d\s,;]{0,4}'
@@ -43,7 +47,8 @@ _CHAT = re.compile(
 _MEDIA = re.compile(r"<.+>|https://|omitted|deleted|^\W*\w+\s?:$")  # the last is a poll
 _PICKED_UP = re.compile(r"\u200e[^\u200e\d]+\u200e\d+\s?\w+\.?(?: \d+\s?\w+\.?)?")  # Call, 5 min
 _TITLE = re.compile(
-    r".*WhatsApp.*? (?:-|with|mit|con|com|avec|met|med|dengan|cu|z|с|з|مع|עם) (.+)"
+    r".*WhatsApp.*? (?:-|with|mit|con|com|avec|met|med|dengan|cu|z"
+    r"|s uživatelem|с контактом|с|з|مع|עם) (.+)"
     r"|(.+?)(?: ile|との|님과의|님과) ?WhatsApp.*"
 )
 
@@ -57,7 +62,7 @@ _PARTS_OF_DAY = {
     18: "nachts रात 밤",
 }
 _BEGINS = {word: hour for hour, words in _PARTS_OF_DAY.items() for word in words.split()}
-_FILLER = re.compile(rf"\b(?:г|ч|น|kl|klo|h|s|uhr|à|às)\b|[\s.,،'\"״{_BIDI}]")
+_FILLER = re.compile(rf"\b(?:г|ч|น|kl|klo|h|s|uhr|be|à|às)\b|[\s.,،'\"״{_BIDI}]")
 
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _EPOCH = datetime(1970, 1, 1)
@@ -127,22 +132,19 @@ def _scan(stream: BinaryIO) -> Iterator[list[tuple[str, ...]]]:
     head = stream.read(4096)
     stream.seek(0)
     encoding = json.detect_encoding(head)
-    first = head.decode(encoding, "replace").lstrip().partition("\n")[0]
-    ios = re.match(rf"[{_BIDI}]*\[", first)
-    # iOS ends a message with CR LF, and a line within one with LF, which gives pasted lines away.
-    end = "\r\n" if ios and first.endswith("\r") else "\n"
-    pattern = re.compile(end + (_IOS if ios else _ANDROID))
-    if not pattern.match(end + first):
+    start = "\n" + head.decode(encoding, "replace").lstrip()
+    pattern = _IOS if _IOS.match(start) else _ANDROID
+    if not pattern.match(start):
         raise UserError(
             "I can't read how that WhatsApp chat writes its dates. "
             "Set the phone to the Gregorian calendar, or to English, and export it again."
         )
-    text = io.TextIOWrapper(stream, encoding, newline=None if end == "\n" else "")
-    rest = end
+    text = io.TextIOWrapper(stream, encoding)
+    rest = "\n"
     try:
         while block := text.read(2**17):
-            whole, _, last = (rest + block).rpartition(end)
-            rest = end + last[:-1][:1000] + last[-1:]  # only a line's start and end matter
+            whole, _, last = (rest + block).rpartition("\n")
+            rest = "\n" + last[:1000]  # only the start of a line matters
             if found := pattern.findall(whole):
                 yield found
     except UnicodeDecodeError:

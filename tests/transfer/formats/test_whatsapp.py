@@ -37,6 +37,7 @@ LOCALES = [
     ("{y}/{m}/{d}،\u200f {h}:{rest} {half}", "ق.ظ.|ب.ظ.", "۰"),
     ("{d}/{m}/{yy}, {h}:{rest} {half}", "am|pm", "०"),
     ("{d}/{m}/{buddhist} {H}:{rest} น.", "|", "0"),
+    ("{m}/{d}/{buddhist} BE, {H}:{rest}", "|", "0"),
 ]
 
 
@@ -132,6 +133,7 @@ def test_days_that_fit_both_orders_need_the_setting_or_an_answer():
         ("۱۴۰۴/۱۲/۲۳، ۹:۰۵ - ", "calendar"),
         ("25/9/1447, 09:05 - ", "calendar"),
         ("[R8/03/14 9:05:00] ", "calendar"),
+        ("[3/14/R8, 09:05:00] ", "calendar"),
         ("14 Mar 2026, 09:05 - ", "dates"),
         ("14/03/2026, 9:05 ከሰዓት - ", "24-hour clock"),
         ("01/10/2026, 23:05 - ", "future"),
@@ -172,7 +174,10 @@ def test_a_table_is_not_a_chat(table):
         (f"[14/03/2026, 10:00:00] Bo: {MARK}Ort: https://maps.example/?q=1,2", ["me"]),
         (f"[14/03/2026, 10:00:00] Bo: {MARK}POLL:\nLunch?", ["me"]),
         ("[14/03/2026, 10:00:00] Bo:", ["me"]),
-        ("[14/03/2026, 10:00:00] Ann: look\n[14/03/2026, 10:00:00] Cy: pasted", ["them"]),
+        ("[14/03/2026,\xa010:00:00]\xa0Bo:\xa0hi", ["me"]),
+        ("[14/03/2026, 10:00:00] Ann: one\n[14/03/2026, 10:01:00] Bo: two", ["them", "me"]),
+        ("[14/03/2026, 10:00:00] Bo: Your security code with Bo changed.", []),
+        ("[14/03/2026, 10:00:00] Ann: look\n[14/03/2026, 09:30:00] Cy: pasted", ["them"]),
     ],
 )
 def test_what_counts_on_ios(line, sides):
@@ -251,6 +256,7 @@ def test_a_name_that_is_neither_hears_which_two_there_are():
         "WhatsApp Chat - Bo de Wit.zip",
         "WhatsApp_Chat_with_Bo_de_Wit.txt",
         "Chat de WhatsApp con Bo de Wit.txt",
+        "Чат WhatsApp с контактом Bo de Wit.txt",
         "Bo de Wit ile WhatsApp Sohbeti.txt",
     ],
 )
