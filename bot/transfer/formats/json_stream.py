@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -19,6 +19,8 @@ _ESCAPE_CHARACTERS = "\\ux0123456789abcdefABCDEF"
 _LONE_SURROGATE = re.compile(
     r"\\u[dD](?:[89abAB]\w\w(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]\w\w\\u[dD])[c-fC-F]\w\w)"
 )
+_TOO_DEEP = "That JSON is nested too deeply to be an export."
+_TOO_LONG = "That JSON has a value far too long to be part of an export."
 _STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -53,59 +55,48 @@ class JsonStream:
     def objects(self) -> Iterator[Iterator[str]]:
         """The keys of each object in the list that comes next."""
         for _ in self._items():
-            yield self._keys()
+            yield (key for _, key in iter(self._events.__next__, ("end_map", None)))
 
-    def values(self, key: str) -> Iterator[Any]:
-        """Each plain value in the list that comes next. Of an object, the one under `key`."""
-        self._enter_list()
-        for kind, value in iter(self._events.__next__, ("end_array", None)):
-            if kind == "start_map":
-                for each in self._keys():
-                    if each == key:
-                        yield self.take()
-                    else:
-                        self.take()
-            elif kind in _STEPS:
-                self._leave()
-            else:
-                yield value
+    def whole(self) -> Any:
+        """The next value, with all that is in it. It must be small."""
+        return self._build(*next(self._events))
 
-    def records(
-        self, wanted: Container[str], nested: Mapping[str, Callable[[], Any]] = {}
-    ) -> Iterator[dict[str, Any]]:
-        """The wanted plain fields of each object in the list that comes next.
-
-        A key in `nested` has its value read from this cursor by the function given for it.
-        """
+    def records(self, wanted: Container[str]) -> Iterator[dict[str, Any]]:
+        """The wanted fields of each object in the list that comes next."""
         events = self._events
         for _ in self._items():
             record = {}
             for kind, key in events:
                 if kind == "end_map":
                     break
-                if key in nested:
-                    record[key] = nested[key]()
-                    continue
                 kind, value = next(events)
-                if kind in _STEPS:
+                if key in wanted:
+                    record[key] = self._build(kind, value) if kind in _STEPS else value
+                elif kind in _STEPS:
                     self._leave()
-                elif key in wanted:
-                    record[key] = value
             yield record
 
     def finish(self) -> None:
         """Read to the end, so that whatever is wrong there comes to light."""
         next(self._events, None)
 
-    def _keys(self) -> Iterator[str]:
-        return (key for _, key in iter(self._events.__next__, ("end_map", None)))
-
-    def _enter_list(self) -> None:
-        if not self._enter("start_array"):
-            raise UserError("That JSON has something else where a list should be.")
+    def _build(self, kind: str, value: Any) -> Any:
+        builder, depth, size = ijson.ObjectBuilder(), 0, 0
+        while True:
+            builder.event(kind, value)
+            depth += _STEPS.get(kind, 0)
+            size += len(repr(value))
+            if not depth:
+                return builder.value
+            if depth > _MAX_DEPTH:
+                raise UserError(_TOO_DEEP)
+            if size > MAX_PIECE:
+                raise UserError(_TOO_LONG)
+            kind, value = next(self._events)
 
     def _items(self) -> Iterator[None]:
-        self._enter_list()
+        if not self._enter("start_array"):
+            raise UserError("That JSON has something else where a list should be.")
         for kind, _ in self._events:
             if kind == "end_array":
                 return
@@ -127,7 +118,7 @@ class JsonStream:
                 if not depth:
                     return
                 if depth > _MAX_DEPTH:
-                    raise UserError("That JSON is nested too deeply to be an export.")
+                    raise UserError(_TOO_DEEP)
 
 
 def _batches(stream: BinaryIO, encoding: str) -> Iterator[list[_Token]]:
@@ -144,7 +135,7 @@ def _batches(stream: BinaryIO, encoding: str) -> Iterator[list[_Token]]:
                 parser.send(_repaired(whole))
             unfinished = 0 if events else unfinished + len(chunk)
             if unfinished > MAX_PIECE:
-                raise UserError("That JSON has a value far too long to be part of an export.")
+                raise UserError(_TOO_LONG)
             yield events
             events.clear()
     except (ijson.JSONError, UnicodeError):  # their words may quote a message

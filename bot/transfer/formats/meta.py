@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, Literal
@@ -25,7 +25,7 @@ _SIGNATURE = re.compile(
 )
 PART = re.compile(r"message_\d+\.json$")
 _FIELDS = {"sender_name", "senderName", "timestamp_ms", "timestamp"}
-_FIELDS |= {"type", "content", "call_duration", "missed"}
+_FIELDS |= {"type", "content", "call_duration", "missed", "reactions"}
 # Newer exports have no `type`, and write these as if someone had typed them.
 _NOTICE = re.compile(
     r"You are now connected on Messenger\.?|You can now (message and call|call) each other.*"
@@ -146,8 +146,8 @@ def _read_part(json: JsonStream, now: int) -> _Thread:
         if key == "messages":
             _read_messages(json, part, now)
         elif key == "participants":
-            for name in json.values("name"):
-                part.meet(_name(name))
+            for each in _listed(json.whole()):
+                part.meet(_name(each.get("name") if isinstance(each, dict) else each))
         elif key in ("title", "threadName"):
             part.title = _name(json.take())
         elif key == "thread_path":  # inbox/NAME_ID, of which only the id never changes
@@ -175,16 +175,13 @@ def _read_messages(json: JsonStream, part: _Thread, now: int) -> None:
         check_moment(int(seconds), now, "A message's date")
         part.times[names[who], kind].append(round(seconds * 1000))
 
-    def reactions() -> Iterable[dict[str, Any]]:
-        return deque(json.records({"actor", "timestamp"}), maxlen=2)  # one for each person
-
-    for message in json.records(_FIELDS, {"reactions": reactions}):
+    for message in json.records(_FIELDS):
         sender = message.get("sender_name", message.get("senderName"))
         if kind := _kind(message):
             add(sender, kind, message.get("timestamp_ms", message.get("timestamp")))
-        for reaction in message.get("reactions", ()):
-            if reaction.get("timestamp") and reaction.get("actor") != sender:
-                add(reaction.get("actor"), "reaction", reaction["timestamp"])
+        for each in _listed(message.get("reactions")):
+            if isinstance(each, dict) and each.get("timestamp") and each.get("actor") != sender:
+                add(each.get("actor"), "reaction", each["timestamp"])
 
 
 def _kind(message: dict[str, Any]) -> _Kind | None:
@@ -216,3 +213,7 @@ def _find_user(pairs: list[_Thread], options: Options) -> set[str]:
 
 def _name(value: object) -> str:
     return printable(mended(str(value or ""), "latin-1"))
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

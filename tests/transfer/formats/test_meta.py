@@ -154,8 +154,10 @@ def test_groups_and_odd_chats_are_counted_and_stop_nothing():
         (thread(message(0, ME), other=ME), "who is who"),
         ("<html><head>a secret", "Format set to JSON"),
         (zipped({"inbox/a/message_1.html": "a secret", "b.png": ""}), "Format set to JSON"),
+        (thread(message(0, ME, reactions=["a secret"] * 200_000)), "too long"),
+        ('{"participants": ' + "[" * 99, "nested too deeply"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_refusal_gives_the_cause_and_no_text(content, cause):
     assert cause in refusal(content)
