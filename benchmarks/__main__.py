@@ -22,12 +22,14 @@ from benchmarks.measures import (
     latency,
     memory,
     scale,
+    seen,
     start,
     throughput,
 )
 
 WITH_PEERS = {"throughput": throughput, "latency": latency, "memory": memory, "start": start}
 MEASURES = WITH_PEERS | {
+    "seen": seen,
     "scale": scale,
     "fairness": fairness,
     "crowds": crowds,

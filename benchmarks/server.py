@@ -85,6 +85,21 @@ class Server:
         query |= {"from": _person(user), "message": card.message, "data": card.buttons[label]}
         self._push(callback_query=query)
 
+    def connect(self, user: int) -> None:
+        state = {"id": f"link{user}", "user": _person(user), "user_chat_id": user}
+        self._push(business_connection=state | {"date": 1, "is_enabled": True})
+
+    def show(self, user: int, contact: int, date: int, *, outgoing: bool) -> None:
+        """A message in one of the user's connected chats."""
+        sender, link = _person(user if outgoing else contact), f"link{user}"
+        message = self._message(contact, sender, text="See you at eight?", date=date)
+        message["chat"]["first_name"] = f"Friend {contact}"
+        self._push(business_message=message | {"business_connection_id": link})
+
+    @property
+    def unconfirmed(self) -> int:
+        return len(self._pending)
+
     async def next_sent(self, user: int) -> Sent:
         async with asyncio.timeout(PATIENCE):
             return await self.sent[user].get()

@@ -23,6 +23,7 @@ def main(commands: int, users: int, kills: int, seed: int) -> None:
     """Kill the real bot again and again, against the strict fake Bot API on loopback.
 
     Fails if any user's entries or cards differ from what they sent, in number or in order.
+    A tenth as many users again have connected chats, whose attempts are checked too.
     """
     started = time.monotonic()
     found = asyncio.run(_soak(users, commands, kills, seed))
@@ -30,7 +31,7 @@ def main(commands: int, users: int, kills: int, seed: int) -> None:
     print(f"{commands // kills * kills:,} commands, {users:,} users, {kills} kills, {took:.0f} s")
     for name, count in found.items():
         print(f"{count:>8,} {name.replace('_', ' ')}")
-    sys.exit(any(found[name] for name in ("wrong_books", "wrong_chats", "api_violations")))
+    sys.exit(any(count for name, count in found.items() if name.startswith(("wrong", "api"))))
 
 
 async def _soak(users: int, commands: int, kills: int, seed: int) -> dict[str, int]:

@@ -10,6 +10,7 @@ from storage.connection import Connection
 Box = Literal["inbox", "outbox"]
 Lane = tuple[int, int]  # a chat and a user
 
+WATCHED = 0  # stands for the chat, in the lane of what comes from a user's connected chats
 LOOK_AHEAD = 300  # further than a flood from one user may reach
 
 
@@ -37,9 +38,9 @@ def unsent(connection: Connection) -> list[tuple[int, bytes]]:
 def next_up(connection: Connection, most: int, skipping: Collection[Lane]) -> list[Pending]:
     """Lanes take turns: each one's first update is chosen before any one's second."""
     rows = connection.execute(
-        """SELECT chat, user, id, body, starts FROM inbox
-        WHERE json_array(chat, user) NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?""",
-        (list(skipping), most and most + LOOK_AHEAD),
+        """SELECT chat, user, id, body, starts FROM inbox WHERE chat != ?
+        AND json_array(chat, user) NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?""",
+        (WATCHED, list(skipping), most and most + LOOK_AHEAD),
     )
     turns: Counter[Lane] = Counter()
     by_turn: list[list[tuple[int, bytes, int]]] = []
@@ -53,6 +54,14 @@ def next_up(connection: Connection, most: int, skipping: Collection[Lane]) -> li
             break
     rows.close()
     return [Pending(*row) for row in sorted(islice(chain(*by_turn), most))]
+
+
+def next_watched(
+    connection: Connection, most: int, skipping: Collection[int]
+) -> list[tuple[int, bytes]]:
+    sql = """SELECT id, body FROM inbox
+        WHERE chat = ? AND user NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT ?"""
+    return connection.execute(sql, (WATCHED, list(skipping), most)).fetchall()
 
 
 def count_start(connection: Connection, place: int) -> None:

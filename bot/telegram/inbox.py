@@ -20,11 +20,13 @@ from functools import partial
 from bot.app import App
 from bot.core.messages import Incoming
 from bot.core.turn import Job
+from bot.telegram import secretary
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
+from bot.telegram.lookups import Found, Lookups
 from bot.telegram.outbox import answer
 from bot.telegram.sender import Sender
-from bot.telegram.steps import News, Results, check_in, handle, left_over, record
+from bot.telegram.steps import News, Results, check_in, handle, left_over, record, watch
 from bot.telegram.updates import Arrival
 from storage.connection import Connection
 from storage.database import Database
@@ -35,6 +37,7 @@ log = logging.getLogger(__name__)
 
 CLEAR_SENT_SECONDS = 0.1  # a sent reply leaves the outbox with the next step, or after this long
 LOOK_SECONDS = 1  # how often held-back updates are looked at again
+GAP_SECONDS = 300  # with no word from Telegram for this long, receiving had stopped
 
 
 class Pump:
@@ -47,6 +50,7 @@ class Pump:
         bot_id: int,
         sender: Sender,
         jobs: Jobs,
+        lookups: Lookups,
         tasks: asyncio.TaskGroup,
         limits: Limits,
     ) -> None:
@@ -56,11 +60,14 @@ class Pump:
         self._bot_id = bot_id
         self._sender = sender
         self._jobs = jobs
+        self._lookups = lookups
         self._tasks = tasks
         self._news = News()
         self._stored = asyncio.Event()  # set once that news is on disk
         self._wake = asyncio.Event()
-        self._resent = asyncio.Event()
+        self.started = asyncio.Event()  # set once what the last run left is seen to
+        self._in_touch = time.time()  # by the wall clock, which also runs while a machine sleeps
+        self._heard = self._listened = 0  # all before these times is on disk, and is handled
         self._working: set[Lane] = set()
         self._erased: set[Lane] = set()  # of those, the ones whose reply is no longer wanted
         self._behind_since: float | None = time.monotonic()  # none while there is nothing to do
@@ -68,18 +75,31 @@ class Pump:
 
     async def receive(self, arrivals: list[Arrival]) -> None:
         """Returns once they are on disk. Only then may Telegram be told that we have them."""
+        self._note_contact()
+        arrivals = [each for each in arrivals if not each.link or self._lookups.admits(each)]
         if arrivals:
             self._news.arrivals += arrivals
             self._wake.set()
             await self._stored.wait()
+
+    def caught_up(self, until: int) -> None:
+        """Telegram holds nothing more from before that time."""
+        self._note_contact()
+        if abs(until - self._heard) >= self._limits.listened_seconds:
+            self._heard = until
+            self._wake.set()
+
+    def found(self, found: Found) -> None:
+        self._news.found.append(found)
+        self._wake.set()
 
     def post(self, incoming: Incoming) -> None:
         self._news.arrivals.append(Arrival(incoming))
         self._wake.set()
 
     async def run(self) -> None:
-        self._dispatch(await self._patiently(left_over))
-        self._resent.set()
+        self._dispatch(await self._patiently(partial(left_over, app=self._app)))
+        self.started.set()
         while True:
             self._wake.clear()
             if not await self._step():
@@ -89,7 +109,6 @@ class Pump:
                         await self._wake.wait()
 
     async def check_in(self) -> None:
-        await self._resent.wait()  # or a new check-in could be taken for a left-over, too
         users = await self._database.write(self._app.users_to_check)
         size = self._limits.check_ins_a_step
         for start in range(0, len(users), size):  # commands are handled in between
@@ -107,6 +126,10 @@ class Pump:
         stuck = since and time.monotonic() > since + self._limits.stuck_seconds
         return self.trouble or ("The inbox is not draining." if stuck else None)
 
+    def _note_contact(self) -> None:
+        before, self._in_touch = self._in_touch, time.time()
+        self._news.resumed |= self._in_touch > before + GAP_SECONDS
+
     async def _step(self) -> bool:
         """Whether more may be waiting that could be handled at once."""
         news, self._news = self._news, News()
@@ -121,14 +144,23 @@ class Pump:
         is_full = len(held) >= limits.busy_lanes
         # Storing comes first, because the next poll is waiting for it.
         room = 0 if is_full else max(limits.updates_a_step - len(news.arrivals), 0)
+        app, working, heard = self._app, set(self._working), self._heard
 
         def transact(connection: Connection) -> Results:
-            results = record(connection, news, self._bot_id)
-            handle(connection, self._app, room, held, results)
+            if news.resumed:
+                app.resume(connection)
+            results = record(connection, news, self._bot_id, app.allowed)
+            watch(connection, app, limits.seen_a_step, working, results)
+            handle(connection, app, room, held, results)
+            if heard != self._listened and secretary.is_up_to_date(connection):
+                app.listened(connection, heard)
+                results.listened = True
             return results
 
         results = await self._patiently(transact)
-        if results.erased:  # even someone with no book has left messages in the log
+        if results.listened:
+            self._listened = heard
+        if results.erased or results.discarded:  # even with no book, there are messages in the log
             await self._database.scrub()
         stored.set()
         self._dispatch(results)
@@ -136,7 +168,7 @@ class Pump:
             self._behind_since = None
         elif news.sent:
             self._behind_since = time.monotonic()
-        return results.taken == room and not is_full
+        return results.counted == limits.seen_a_step or (results.taken == room and not is_full)
 
     async def _patiently(self, work: Callable[[Connection], Results]) -> Results:
         while True:
@@ -152,6 +184,7 @@ class Pump:
                 return results
 
     def _dispatch(self, results: Results) -> None:
+        self._lookups.start(results.unknown)
         for user in results.erased:
             self._drop_work(user)
         for arrival, toast in results.toasts:

@@ -18,6 +18,8 @@ class Limits:
     stuck_seconds: float = 90  # a group's pace alone can hold its replies for 60
 
     updates_a_step: int = 40
+    seen_a_step: int = 120  # more than a poll brings, so that a backlog drains
+    listened_seconds: float = 60  # how often it notes that nothing was missed
     check_ins_a_step: int = 50
     unsent_refusals: int = 300  # more are dropped
     # Past these, updates wait on disk rather than replies in memory.

@@ -26,6 +26,7 @@ from bot.telegram.streak import Streak
 from bot.telegram.updates import SUBSCRIBED, Arrival, translate
 
 COMMANDS_A_MINUTE = 120
+FULL_POLL = 100  # Telegram gives no more updates at once
 LATE_SECONDS = 15  # a poll that is overdue by this much has been lost
 
 log = logging.getLogger(__name__)
@@ -55,10 +56,13 @@ async def poll(intake: Intake, seconds: int, streak: Streak) -> None:
 
     log.info("Polling as @%s", intake.bot.username)
     while True:
+        asked = int(time.time())
         updates = await persist(fetch)
         streak.end()
         intake.problem = None
         await intake.store(updates)
+        if len(updates) < FULL_POLL:
+            intake.caught_up(asked)
         # An idle bot keeps no offset, since after an idle week ids may start again lower.
         ids = [each.get("update_id") for each in updates if isinstance(each, dict)]
         offset = next((each + 1 for each in reversed(ids) if isinstance(each, int)), None)
@@ -98,6 +102,9 @@ class Intake:
                 if (arrival := translate(update, *me)) and self._admits(arrival):
                     arrivals.append(self._without_a_strangers_words(arrival))
         await self._pump.receive(arrivals)
+
+    def caught_up(self, until: int) -> None:
+        self._pump.caught_up(until)
 
     def _without_a_strangers_words(self, arrival: Arrival) -> Arrival:
         """The answer to a stranger does not depend on them, so they need never touch the disk."""

@@ -24,6 +24,7 @@ from bot.telegram.client import contained
 from bot.telegram.inbox import Pump
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
+from bot.telegram.lookups import Lookups
 from bot.telegram.receive import FloodGate, Intake, poll
 from bot.telegram.sender import Sender
 from bot.telegram.streak import Streak
@@ -113,10 +114,13 @@ async def _run(
     pulse: Pulse,
     stop: asyncio.Event,
 ) -> None:
-    app = App(Host(time.time, config.default_zone, bot.username), config.allowed)
+    can_connect = bool(bot.bot.can_connect_to_business)
+    host = Host(time.time, config.default_zone, bot.username, can_connect=can_connect)
+    app = App(host, config.allowed)
     sender = Sender(bot, tasks, config.messages_per_second, limits, lambda event: pump.post(event))
     jobs = Jobs(bot, app, database.path, workers)
-    pump = Pump(database, app, bot.id, sender, jobs, tasks, limits)
+    lookups = Lookups(bot, tasks, config.allowed, lambda found: pump.found(found))
+    pump = Pump(database, app, bot.id, sender, jobs, lookups, tasks, limits)
     gate = FloodGate() if config.messages_per_second else None
     intake = Intake(bot, pump, sender, gate, config.allowed)
     polls = Streak("Polling has stalled", limits.failing_seconds)
@@ -132,11 +136,15 @@ async def _run(
         if gate:
             gate.forget_before(int(time.time()) - 60)
 
+    async def do_chores() -> None:
+        await pump.started.wait()  # or a check-in could be sent twice, or downtime go unnoticed
+        await keep_house(database, limits.chore_seconds, forget_idle, pump.check_in)
+
     for work in (pump.run(), keep_pulse(), publish_menus(bot), warm_up()):
         tasks.create_task(work)
     sources = [
         tasks.create_task(_receive(intake, polls, config, limits)),
-        tasks.create_task(keep_house(database, limits.chore_seconds, forget_idle, pump.check_in)),
+        tasks.create_task(do_chores()),
     ]
     with closing(sender):
         await stop.wait()

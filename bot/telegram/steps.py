@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 
 from msgspec import msgpack
 
-from bot.app import App
+from bot.app import Allowed, App
 from bot.core.messages import Rank, Reply
 from bot.core.turn import Job
+from bot.telegram import secretary
 from bot.telegram.client import contained
+from bot.telegram.lookups import Found
 from bot.telegram.outbox import Outgoing, answer
 from bot.telegram.updates import Arrival
-from storage import mailbox
+from storage import mailbox, owners
 from storage.connection import Connection
 from storage.mailbox import Lane
 
@@ -38,6 +40,8 @@ class News:
     finished: dict[int, Lane] = field(default_factory=dict)  # jobs, by their place
     replies: list[Outgoing] = field(default_factory=list)  # theirs, unless already sent
     erased: dict[int, int] = field(default_factory=dict)  # the users whom they erased, by place
+    found: list[Found] = field(default_factory=list)
+    resumed: bool = False  # Telegram is in reach again, after a gap
 
 
 @dataclass(slots=True)
@@ -50,6 +54,10 @@ class Results:
     jobs: list[tuple[int, Arrival, Job]] = field(default_factory=list)
     erased: list[int] = field(default_factory=list)  # users whose earlier work is to be dropped
     taken: int = 0  # how many updates it looked at
+    counted: int = 0  # and how many from connected chats
+    unknown: set[str] = field(default_factory=set)  # connections to look up
+    discarded: bool = False  # a stranger's messages, which had waited on disk for a lookup
+    listened: bool = False
 
     def post(self, connection: Connection, message: Outgoing) -> None:
         if message.rank is Rank.REFUSAL:
@@ -66,7 +74,7 @@ class Results:
         self.erased.append(user)
 
 
-def record(connection: Connection, news: News, bot_id: int) -> Results:
+def record(connection: Connection, news: News, bot_id: int, allowed: Allowed) -> Results:
     """Stores new updates and the replies of jobs, and deletes what is sent or finished."""
     results = Results()
     for place, user in news.erased.items():
@@ -76,14 +84,32 @@ def record(connection: Connection, news: News, bot_id: int) -> Results:
             results.post(connection, message)
     mailbox.remove(connection, "outbox", news.sent)
     mailbox.remove(connection, "inbox", list(news.finished))
-    now = int(time.time())
-    for each in news.arrivals:
-        with contained("Storing an update"):
+    now, sorter = int(time.time()), secretary.Sorter(connection, allowed)
+
+    def store(arrivals: list[Arrival]) -> None:
+        for each in arrivals:
             if each.update_id is None or mailbox.is_new(
                 connection, bot_id, each.update_id, each.mark, now
             ):
                 mailbox.put(connection, "inbox", each.lane, _encode(each))
+
+    for arrival in news.arrivals:
+        with contained("Storing an update"):
+            store(sorter.sort(arrival) if arrival.link else [arrival])
+    for found in news.found:
+        with contained("Storing an update"):
+            store(sorter.settle(found))
+    results.unknown = sorter.unknown - {found.link for found in news.found}
+    results.discarded = sorter.discarded
     return results
+
+
+def watch(connection: Connection, app: App, most: int, working: set[Lane], results: Results) -> None:
+    """Counts what was seen. It waits for its owner's job, which may be importing the same chat."""
+    busy = [user for chat, user in working if chat == user]
+    results.counted, notices = secretary.count(connection, app, most, busy)
+    for notice in notices:
+        results.post(connection, notice)
 
 
 def handle(connection: Connection, app: App, most: int, held: set[Lane], results: Results) -> None:
@@ -122,9 +148,10 @@ def check_in(connection: Connection, app: App, users: list[int]) -> Results:
     return results
 
 
-def left_over(connection: Connection) -> Results:
-    """What the last run wrote and may not have sent."""
-    results = Results()
+def left_over(connection: Connection, app: App) -> Results:
+    """What the last run wrote and may not have sent, and what it had still to look up."""
+    app.resume(connection)
+    results = Results(unknown=owners.unknown(connection))
     unreadable: list[int] = []
     for place, body in mailbox.unsent(connection):
         with contained("Reading a stored reply"):

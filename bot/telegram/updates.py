@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 
 from bot.core.messages import (
     Blocked,
+    Connected,
     Edit,
     File,
     Forward,
@@ -20,6 +21,7 @@ from bot.core.messages import (
     Missed,
     Moved,
     Other,
+    Seen,
     Tap,
     Text,
     Upload,
@@ -27,12 +29,13 @@ from bot.core.messages import (
 from bot.core.registry import COMMANDS
 from bot.parsing.names import MAX_LENGTH, printable
 from bot.parsing.words import split_command
+from storage.mailbox import WATCHED
 
 Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
 
 log = logging.getLogger(__name__)
 
-SUBSCRIBED = ["message", "edited_message", "callback_query", "my_chat_member"]
+SUBSCRIBED = ["message", "edited_message", "callback_query", "my_chat_member", "business_connection", "business_message"]
 _MEDIA = (
     "animation",
     "photo",
@@ -48,6 +51,30 @@ _MEDIA = (
     "story",
 )
 _STAND_INS = {1087968824, 136817688, 777000}  # for anonymous admins, channels and linked posts
+_NOT_PEOPLE = {777000, 93372553}  # Telegram's own notices, and BotFather
+# A message in a connected chat with any of these fields is not someone writing. A new kind counts
+# until it is listed, since overlooking a reply would invent a silence.
+_NOT_WRITTEN = frozenset(
+    {
+        "sender_business_bot",
+        "pinned_message",
+        "message_auto_delete_timer_changed",
+        "chat_background_set",
+        "proximity_alert_triggered",
+        "checklist_tasks_added",
+        "checklist_tasks_done",
+        "poll_option_added",
+        "poll_option_deleted",
+        "gift",
+        "unique_gift",
+        "gift_upgrade_sent",
+        "paid_message_price_changed",
+        "successful_payment",
+        "refunded_payment",
+        "connected_website",
+        "write_access_allowed",
+    }
+)
 
 
 class User(Struct):
@@ -65,6 +92,7 @@ class Chat(Struct):
 class Document(Struct):
     file_id: str
     file_size: Id = 0
+    file_name: str = ""
 
 
 class Origin(Struct):
@@ -131,12 +159,42 @@ class Membership(Struct):
     date: Id = 0
 
 
+class BusinessConnection(Struct):
+    id: str
+    user: User
+    date: Annotated[int, Meta(ge=0, lt=2**37)]
+    is_enabled: bool
+
+    @property
+    def event(self) -> Connected:
+        return Connected(self.user.id, self.user.id, self.date, enabled=self.is_enabled)
+
+
+class Contact(Chat):
+    first_name: str = ""
+    last_name: str = ""
+    username: str = ""
+
+
+class BusinessMessage(Struct):
+    """A message in a connected chat. It has no field for text, captions or media."""
+
+    business_connection_id: Annotated[str, Meta(min_length=1)]
+    message_id: Id
+    chat: Contact
+    date: Annotated[int, Meta(gt=0, lt=2**37)]
+    sender: User = field(name="from")
+    is_from_offline: bool = False
+
+
 class Update(Struct):
     update_id: Id
     message: Message | None = None
     edited_message: Message | None = None
     callback_query: CallbackQuery | None = None
     my_chat_member: Membership | None = None
+    business_connection: BusinessConnection | None = None
+    business_message: BusinessMessage | None = None
 
 
 class Route(Struct, frozen=True, array_like=True):
@@ -156,11 +214,12 @@ class Arrival(Struct, frozen=True, array_like=True):
     update_id: int | None = None  # none for what we found out ourselves
     mark: str = ""  # with the id, tells a repeat from a new update after ids have restarted
     date: int = 0  # when the user acted; for an edit, later than the message's own date
+    link: str = ""  # the id of the connection that it came through, if any
 
     @property
     def lane(self) -> tuple[int, int]:
         """Updates in one lane are handled in order."""
-        return self.incoming.chat, self.incoming.user
+        return WATCHED if self.link else self.incoming.chat, self.incoming.user
 
     @property
     def is_answerable(self) -> bool:
@@ -168,13 +227,22 @@ class Arrival(Struct, frozen=True, array_like=True):
         return not isinstance(self.incoming, (Moved, Blocked, Missed))
 
 
-def translate(raw: object, bot_id: int, bot_name: str, now: int) -> Arrival | None:
+def translate(raw: Any, bot_id: int, bot_name: str, now: int) -> Arrival | None:
     try:
         update = msgspec.convert(raw, Update)
     except (msgspec.ValidationError, UnicodeError):
         log.warning("Skipped an update that could not be read")
         return None
-    if message := update.message or update.edited_message:
+    incoming: Incoming | None
+    link = ""
+    if seen := update.business_message:
+        incoming = _seen(seen, bot_id) if _NOT_WRITTEN.isdisjoint(raw["business_message"]) else None
+        route, date, mark = Route(), seen.date, f"{seen.message_id}:{seen.date}"
+        link = _whole(seen.business_connection_id)
+    elif state := update.business_connection:
+        incoming, route, date, mark = state.event, Route(), now, f"{state.date}:{state.is_enabled}"
+        link = _whole(state.id)
+    elif message := update.message or update.edited_message:
         incoming = _message(message, update.message is None, bot_id, bot_name)
         route, date = Route(message.message_id, message.topic), message.edit_date or message.date
         mark = f"{message.message_id}:{date}:{message.chat.id % 9973}"  # too little to name a chat
@@ -184,7 +252,20 @@ def translate(raw: object, bot_id: int, bot_name: str, now: int) -> Arrival | No
         incoming, route, date, mark = _membership(change), Route(), change.date, str(change.date)
     else:
         return None
-    return Arrival(incoming, route, update.update_id, mark, date or now) if incoming else None
+    return Arrival(incoming, route, update.update_id, mark, date or now, link) if incoming else None
+
+
+def _seen(message: BusinessMessage, bot_id: int) -> Seen | None:
+    """The owner of an incoming message is left as 0, since only its connection can tell."""
+    chat, sender = message.chat, message.sender
+    # A chat does not say that it is with a bot, but a bot's username does.
+    is_bot = sender.is_bot or chat.id == bot_id or chat.username.lower().endswith("bot")
+    if is_bot or message.is_from_offline or chat.id in _NOT_PEOPLE or chat.type != "private":
+        return None
+    outgoing = sender.id != chat.id
+    owner = sender.id if outgoing else 0
+    name = printable(f"{chat.first_name} {chat.last_name}")[:MAX_LENGTH]
+    return Seen(owner, owner, message.date, contact=chat.id, name=name, outgoing=outgoing)
 
 
 def _message(message: Message, edited: bool, bot_id: int, bot_name: str) -> Incoming | None:
@@ -207,7 +288,8 @@ def _message(message: Message, edited: bool, bot_id: int, bot_name: str) -> Inco
     if not (is_private or (typed and typed[0] in COMMANDS)):
         return None
     if document:
-        return File(*common, Upload(_whole(document.file_id), document.file_size))
+        name = _whole(document.file_name)
+        return File(*common, Upload(_whole(document.file_id), document.file_size, name))
     if typed or (message.text and not origin and not text.startswith("/")):
         return (Edit if edited else Text)(*common, text, f"{bot_id}:{chat}:{message.message_id}")
     if edited:

@@ -80,6 +80,7 @@ async def _register(intake: Intake, url: str, secret: str) -> None:
 
 async def _problem(intake: Intake, url: str) -> str | None:
     """Silence looks the same whether all is quiet or the proxy is down, so ask Telegram."""
+    asked = int(time.time())
     try:
         async with asyncio.timeout(ANSWER_SECONDS):
             info = await intake.bot.get_webhook_info()
@@ -91,6 +92,8 @@ async def _problem(intake: Intake, url: str) -> str | None:
         return f"Telegram cannot be reached ({describe(error)})."
     if info.url != url:
         return "Another program has changed this bot's webhook."
+    if not info.pending_update_count:
+        intake.caught_up(asked)
     failed_at = info.last_error_date.timestamp() if info.last_error_date else 0
     if info.pending_update_count and failed_at > time.time() - 120:
         cause = describe(TelegramError(info.last_error_message or ""))

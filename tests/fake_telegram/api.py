@@ -20,6 +20,8 @@ class Account:
         self.menus = {}  # by the type of their scope
         self.files = {}
         self.taps = {}
+        self.secretary_mode = True  # the switch in BotFather
+        self.connections = {}
 
     def json(self):
         return {"id": self.id, "is_bot": True, "first_name": "Bot", "username": self.username}
@@ -51,7 +53,7 @@ class Methods:
         self._updates = account.updates
 
     async def getMe(self):
-        return self._account.json()
+        return self._account.json() | {"can_connect_to_business": self._account.secretary_mode}
 
     async def getUpdates(self, offset=0, limit=100, timeout=0, allowed_updates=None):  # noqa: ASYNC109
         require(offset >= 0, "a negative offset drops pending updates")
@@ -136,6 +138,11 @@ class Methods:
         present = user_id in self._account.reachable_chat(chat_id).members
         user = {"id": user_id, "is_bot": False, "first_name": "Member"}
         return {"status": "member" if present else "left", "user": user}
+
+    async def getBusinessConnection(self, business_connection_id):
+        if business_connection_id not in self._account.connections:
+            raise bad_request("business connection not found")
+        return self._account.connections[business_connection_id]
 
     def _subscribe(self, allowed_updates=None, drop_pending_updates=False):
         require(not drop_pending_updates, "pending updates must never be dropped")

@@ -20,6 +20,7 @@ from tests.fake_telegram.waiting import until
 
 # Any other parameter that arrives as a string holds JSON.
 _STRINGS = {"text", "caption", "parse_mode", "url", "secret_token", "callback_query_id", "file_id"}
+_STRINGS |= {"business_connection_id"}
 
 
 @dataclass

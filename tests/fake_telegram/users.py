@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 
 from tests.fake_telegram.chats import Chat, File
+from tests.fake_telegram.secretary import Secretary
 from tests.fake_telegram.waiting import until
 
 _ANONYMOUS_ADMIN = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
@@ -83,6 +84,10 @@ class User:
         query = {"id": tap.id, "from": self._json(), "chat_instance": str(message.chat.id)}
         self._announce("callback_query", query | {"message": message.json(), "data": data})
         return tap
+
+    def connect(self, announced=True):
+        """Let the bot see this person's own chats."""
+        return Secretary(self.telegram.bot, self._json(), announced)
 
     def block(self):
         """Block the bot, or remove it from the group."""

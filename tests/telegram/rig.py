@@ -32,7 +32,7 @@ class Bot(BotProcess):
     async def drained(self):
         """Waits until all that was said so far is handled, and every reply is out."""
         await self.telegram.updates.confirmed()
-        left = "SELECT 1 FROM inbox UNION ALL SELECT 1 FROM outbox LIMIT 1"
+        left = " UNION ALL ".join(f"SELECT 1 FROM {box}" for box in ("unclaimed", "inbox", "outbox"))
         await until(lambda: not query(self.database, left))
 
     async def healthy(self):

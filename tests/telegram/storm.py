@@ -3,11 +3,15 @@
 import asyncio
 import random
 import re
+import time
 from dataclasses import dataclass
 from itertools import accumulate
 
 from tests.fake_telegram import until
 from tests.telegram.rig import FRIEND, MODES, query
+
+OWNERS = 1_000_000  # the ids of users with connected chats start here
+TURN_SECONDS = 7 * 86400  # so that each exchange is an attempt of its own
 
 
 @dataclass
@@ -17,6 +21,8 @@ class Damage:
     repeated_replies: int = 0  # allowed, since Telegram has no way to send exactly once
     wrong_books: int = 0  # an entry lost, doubled or out of order
     wrong_chats: int = 0  # a card missing, wrong or out of order
+    seen_messages: int = 0
+    wrong_seen_books: int = 0  # an answered attempt lost, doubled or not a yes
 
 
 async def storm(bot, users, commands, kills, seed=0):
@@ -25,10 +31,19 @@ async def storm(bot, users, commands, kills, seed=0):
     people = [telegram.user(number, "Annika") for number in range(1, users + 1)]
     said = {user.id: [] for user in people}
     share = commands // kills
+    owners = [telegram.user(OWNERS + number, "Annika") for number in range(users // 10 + 1)]
+    chats = [owner.connect(announced=lot.random() < 0.5) for owner in owners]
+    long_ago = int(time.time()) - (kills + 1) * TURN_SECONDS
     for life in range(kills):
         bot.settings |= MODES[lot.choice(list(MODES))]
         await bot.start()
         damage.redelivered += _redeliver(telegram.updates, lot)
+        for chat in chats:
+            if lot.random() < 0.2:
+                chat.change_id(announced=lot.random() < 0.5)
+            chat.send(FRIEND, date=long_ago + life * TURN_SECONDS)
+            chat.receive(FRIEND, date=long_ago + life * TURN_SECONDS + 60)
+            damage.seen_messages += 2
         for user in lot.choices(people, k=share):
             said[user.id].append(lot.choice(["yes", "no"]))
             user.say(f"/replied {FRIEND} {said[user.id][-1]}")
@@ -40,10 +55,11 @@ async def storm(bot, users, commands, kills, seed=0):
     await bot.start()
     await bot.drained()
 
-    stored = {user.id: [] for user in people}
+    stored = {user.id: [] for user in people + owners}
     sql = "SELECT user, outcome FROM entries e JOIN books ON books.id = book ORDER BY e.id"
     for user, outcome in query(bot.database, sql):
         stored[user].append(outcome)
+    damage.wrong_seen_books = sum(stored[owner.id] != ["yes"] * kills for owner in owners)
     for user in people:
         cards = [_tally(card) for card in user.chat.bot_messages]
         hits = accumulate(outcome == "yes" for outcome in said[user.id])

@@ -20,8 +20,8 @@ from tests.telegram.storm import storm
 
 async def test_a_thousand_commands_through_kills_and_redelivery(bot):
     damage = await storm(bot, users=100, commands=1000, kills=5)
-    assert (damage.wrong_books, damage.wrong_chats) == (0, 0)
-    assert bot.rows("entries") == 1000
+    assert (damage.wrong_books, damage.wrong_chats, damage.wrong_seen_books) == (0, 0, 0)
+    assert bot.rows("entries") == 1000 + damage.seen_messages // 2
     assert damage.kills_with_work_in_hand
     assert damage.redelivered
     assert all(bot.telegram.calls_to(each) for each in ("setWebhook", "deleteWebhook"))
