@@ -1,9 +1,11 @@
 """Seen messages a second, until all are counted and on disk: 30,000 waiting at once, from 100
-connected users with 5 chats each. They write in bursts of 10 messages, two bursts to an attempt.
+connected users with 5 chats each. An attempt is 10 messages and 10 replies. Users alternate, so
+that no poll holds two messages of one.
 Against the rate at which the aiogram peer answers commands, as in THROUGHPUT.
 """
 
 import time
+from itertools import product
 from statistics import median
 
 from benchmarks import report
@@ -12,7 +14,7 @@ from benchmarks.traffic import burst, warm_up
 from tests.fake_telegram import until
 from tests.telegram.rig import query
 
-CHATS, ATTEMPTS, BURST = 5, 3, 10
+CHATS, ATTEMPTS, TURN = 5, 3, 10
 WEEK = 7 * 86400
 
 
@@ -37,11 +39,9 @@ async def _take_in(count: int) -> float:
             await server.next_sent(user)
         start = int(time.time()) - (ATTEMPTS + 1) * WEEK
         for turn in range(2 * ATTEMPTS):
-            for contact in range(10_000, 10_000 + CHATS):
-                for user in users:
-                    for nth in range(BURST):
-                        date = start + turn // 2 * WEEK + turn % 2 * 600 + nth
-                        server.show(user, contact, date, outgoing=turn % 2 == 0)
+            for nth, chat, user in product(range(TURN), range(CHATS), users):
+                date = start + turn // 2 * WEEK + turn % 2 * 600 + nth
+                server.show(user, 10_000 + chat, date, outgoing=turn % 2 == 0)
         messages, started = server.unconfirmed, time.perf_counter()
         await until(lambda: not server.unconfirmed)
         await until(lambda: not query(bot.database, "SELECT 1 FROM inbox LIMIT 1"))

@@ -21,6 +21,7 @@ from bot.app import App
 from bot.core.messages import Incoming
 from bot.core.turn import Job
 from bot.telegram import secretary
+from bot.telegram.client import contained
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
 from bot.telegram.lookups import Found, Lookups
@@ -153,8 +154,9 @@ class Pump:
             watch(connection, app, limits.seen_a_step, working, results)
             handle(connection, app, room, held, results)
             if heard != self._listened and secretary.is_up_to_date(connection):
-                app.listened(connection, heard)
                 results.listened = True
+                with contained("Closing waits"), connection.savepoint():
+                    app.listened(connection, heard)
             return results
 
         results = await self._patiently(transact)

@@ -104,7 +104,9 @@ def record(connection: Connection, news: News, bot_id: int, allowed: Allowed) ->
     return results
 
 
-def watch(connection: Connection, app: App, most: int, working: set[Lane], results: Results) -> None:
+def watch(
+    connection: Connection, app: App, most: int, working: set[Lane], results: Results
+) -> None:
     """Counts what was seen. It waits for its owner's job, which may be importing the same chat."""
     busy = [user for chat, user in working if chat == user]
     results.counted, notices = secretary.count(connection, app, most, busy)

@@ -35,7 +35,14 @@ Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
 
 log = logging.getLogger(__name__)
 
-SUBSCRIBED = ["message", "edited_message", "callback_query", "my_chat_member", "business_connection", "business_message"]
+SUBSCRIBED = [
+    "message",
+    "edited_message",
+    "callback_query",
+    "my_chat_member",
+    "business_connection",
+    "business_message",
+]
 _MEDIA = (
     "animation",
     "photo",

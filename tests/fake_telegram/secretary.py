@@ -56,4 +56,8 @@ class Secretary:
 
 
 def _contact(name):
-    return {"id": 2**32 + zlib.crc32(name.encode()), "is_bot": name.endswith("bot"), "first_name": name}
+    return {
+        "id": 2**32 + zlib.crc32(name.encode()),
+        "is_bot": name.endswith("bot"),
+        "first_name": name,
+    }

@@ -87,6 +87,7 @@ class User:
 
     def connect(self, announced=True):
         """Let the bot see this person's own chats."""
+        self.chat.members.add(self.id)  # the bot may now write to them
         return Secretary(self.telegram.bot, self._json(), announced)
 
     def block(self):

@@ -32,7 +32,9 @@ class Bot(BotProcess):
     async def drained(self):
         """Waits until all that was said so far is handled, and every reply is out."""
         await self.telegram.updates.confirmed()
-        left = " UNION ALL ".join(f"SELECT 1 FROM {box}" for box in ("unclaimed", "inbox", "outbox"))
+        left = " UNION ALL ".join(
+            f"SELECT 1 FROM {box}" for box in ("unclaimed", "inbox", "outbox")
+        )
         await until(lambda: not query(self.database, left))
 
     async def healthy(self):

@@ -58,7 +58,9 @@ async def test_what_nobody_wrote_is_no_reply(bot, ann):
     assert bot.rows("people") == 1
 
 
-async def test_ids_that_change_unannounced_outlast_a_failing_lookup_and_a_kill(telegram, bot, ann, bob):
+async def test_ids_that_change_unannounced_outlast_a_failing_lookup_and_a_kill(
+    telegram, bot, ann, bob
+):
     await bot.start()
     chats = ann.connect(announced=False)
     chats.send(FRIEND)
