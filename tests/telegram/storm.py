@@ -31,16 +31,17 @@ async def storm(bot, users, commands, kills, seed=0):
     people = [telegram.user(number, "Annika") for number in range(1, users + 1)]
     said = {user.id: [] for user in people}
     share = commands // kills
+    edits = random.Random(seed)
     owners = [telegram.user(OWNERS + number, "Annika") for number in range(users // 10 + 1)]
-    chats = [owner.connect(announced=lot.random() < 0.5) for owner in owners]
+    chats = [owner.connect(announced=edits.random() < 0.5) for owner in owners]
     long_ago = int(time.time()) - (kills + 1) * TURN_SECONDS
     for life in range(kills):
         bot.settings |= MODES[lot.choice(list(MODES))]
         await bot.start()
         damage.redelivered += _redeliver(telegram.updates, lot)
         for chat in chats:
-            if lot.random() < 0.2:
-                chat.change_id(announced=lot.random() < 0.5)
+            if edits.random() < 0.2:
+                chat.change_id(announced=edits.random() < 0.5)
             chat.send(FRIEND, date=long_ago + life * TURN_SECONDS)
             chat.receive(FRIEND, date=long_ago + life * TURN_SECONDS + 60)
             damage.seen_messages += 2

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.app import Allowed
 from bot.core.messages import Rank
 from bot.telegram.outbox import Outgoing
 from bot.telegram.scheduler import Paces, Scheduler
@@ -80,7 +81,7 @@ async def test_a_job_that_erased_its_user_drops_their_earlier_work(world):
         place = mailbox.put(db, "inbox", (1, 1), b"erase")
         mailbox.put(db, "inbox", (1, 1), b"later")
         news = News(finished={place: (1, 1)}, replies=[Outgoing(1, 1, "Erased")], erased={place: 1})
-        return record(db, news, bot_id=7)
+        return record(db, news, bot_id=7, allowed=Allowed())
 
     assert (await world.database.write(finish)).erased == [1]
     assert await world.sql("SELECT body FROM inbox") == [(b"later",)]
