@@ -88,8 +88,8 @@ def join(log: ChatLog, known: Timeline, latest: LatestEntry, wait: int, until: i
 
 
 def as_row(name: str, log: ChatLog, attempt: Attempt) -> EntryRecord:
-    row = EntryRecord(name, attempt.time, attempt.outcome, attempt.side, seen=True, exact=True)
-    row.settled = attempt.settled
+    row = EntryRecord(name, attempt.time, attempt.outcome, attempt.side, seen=True)
+    row.settled, row.exact = attempt.settled, attempt.outcome == "yes"
     if log.written and (at := _position(log, attempt.time)) is not None:
         row.written = log.written[at] or None
     return row

@@ -153,6 +153,6 @@ class Question(UserError):  # noqa: N818 - more a question than an error
 class DateOrderNeeded(Question):
     """Every date could be day first or month first. The answer is `Options.date_order`."""
 
-    def __init__(self, question: str) -> None:
+    def __init__(self, question: str, *_: str) -> None:  # unpickling passes a UserError's two
         choices = {"Day first": "dmy", "Month first": "mdy"}
         super().__init__(question, "date_order", choices, "--date-order dmy or --date-order mdy")

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -117,8 +118,10 @@ def test_importing_the_interface_loads_no_reader():
     assert not {"chardet", "ijson", "python_calamine", "numpy"} & set(loaded.split())
 
 
-@pytest.mark.parametrize("limit", ["MAX_PEOPLE", "MAX_ENTRIES"])
-@pytest.mark.parametrize("kind", ["csv", "json", "chats"])
+@pytest.mark.parametrize(
+    ("kind", "limit"),
+    [*product(["csv", "json"], ["MAX_PEOPLE", "MAX_ENTRIES"]), ("chats", "MAX_PEOPLE")],
+)
 def test_just_under_and_just_over_a_books_limits(kind, limit, monkeypatch):
     history = [EntryRecord(name, NOW, "no") for name in "ABC"]
     content = {

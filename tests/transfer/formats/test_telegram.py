@@ -180,3 +180,39 @@ def test_the_oldest_exports_add_2_to_the_32_to_a_chats_id(shift):
 def test_a_new_id_above_2_to_the_32_is_kept():
     content = json.dumps(chat(message(0, SAM + 2**32), id=SAM + 2**32))
     assert reading(content).chats[0].contact == SAM + 2**32
+
+
+def reaction(hour, sender):
+    return [{"recent": [{"from_id": f"user{sender}", "date": message(hour, sender)["date"]}]}]
+
+
+def test_a_reaction_is_a_reply_but_opens_nothing():
+    messages = [message(0, ME, reactions=reaction(30, SAM))]
+    assert attempts(chat(*messages)) == [(0, "them", "yes", 30)]
+
+
+def test_my_own_reactions_do_not_answer_me():
+    messages = [message(0, SAM, reactions=reaction(31, ME)), message(1, ME)]
+    messages += [message(30, ME, reactions=reaction(32, ME))]
+    assert attempts(chat(*messages))[-1] == (30, "them", "waiting", None)
+
+
+@pytest.mark.parametrize(("missed", "outcome"), [(False, "yes"), (True, "waiting")])
+def test_an_answered_group_call_is_a_reply(missed, outcome):
+    ring = call(1, SAM, duration_seconds=9, is_missed=missed) | {"action": "conference_call"}
+    assert attempts(chat(message(0, ME), ring))[0][2] == outcome
+
+
+def test_an_odd_chat_is_left_out_by_name():
+    crossed = chat(message(0, ME), message(1, 3), name="Crossed", id=99)
+    torn = chat(message(0, ME, date="soon"), name="Torn", id=98)
+    result = reading(account(crossed, torn, chat(message(0, ME))))
+    assert [log.name for log in result.chats] == ["Sam"]
+    assert "“Crossed”" in result.notes[0]
+    assert "“Torn”" in result.notes[1]
+
+
+def test_the_owners_id_tells_who_is_who():
+    chats = {"list": [chat(message(0, ME), message(1, 3), id=99)]}
+    export = {"personal_information": {"user_id": ME}, "chats": chats}
+    assert attempts(export) == [(0, "them", "yes", 1)]
