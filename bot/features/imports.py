@@ -213,6 +213,7 @@ def _preview_text(summary: Summary, groups: int, notes: list[str], now: Now) -> 
         html("<b>Import {}?</b>", counted(total, "entry") if total else "this file"),
         *_new_rows(summary, now),
         _if(summary.settles, f"It settles {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.mends, f"It corrects {counted(summary.mends, 'outcome')} that I had missed."),
         _if(summary.invented, f"It removes {_invented(summary)}."),
         _if(_only_updates(summary), "It adds no attempts, but brings reply times up to date."),
         _if(summary.extras, "It fills in settings, signs and guesses. Any you have set stay."),
@@ -238,6 +239,7 @@ def _result_text(
         headline,
         *_new_rows(summary, now),
         _if(summary.settles, f"Settled {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.mends, f"Corrected {counted(summary.mends, 'outcome')} that I had missed."),
         _if(summary.invented, f"Removed {_invented(summary)}."),
         _if(_only_updates(summary), "Brought reply times up to date."),
         _if(summary.extras, "Filled in settings, signs and guesses."),
@@ -295,7 +297,7 @@ def _invented(summary: Summary) -> str:
 
 
 def _only_updates(summary: Summary) -> bool:
-    return summary.updates_chats and not (summary.new.total or summary.settles)
+    return summary.updates_chats and not (summary.new.total or summary.settles or summary.mends)
 
 
 def _if(condition: int, line: str) -> str | None:

@@ -126,7 +126,7 @@ _LIKENESSES = (
     _Likeness(lambda _: True, lambda entry: "waiting" in (entry.outcome, entry.imported_as)),
     _Likeness(lambda row: row.outcome == "waiting", lambda _: True),
     # A day can hold a yes and a no. A time of day holds one attempt, even if it was corrected.
-    _Likeness(lambda row: not is_bare_day(row.written), lambda _: True),
+    _Likeness(lambda row: row.seen or not is_bare_day(row.written), lambda _: True),
 )
 _TESTS = list(product(_LIKENESSES, _MOMENTS))
 SUREST = _TESTS[: len(_MOMENTS)]

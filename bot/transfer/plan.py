@@ -55,6 +55,7 @@ class Summary:
     skipped: int = 0  # how many of those are left out
     extras: bool = False  # settings, signs and the like
     invented: int = 0  # entries that earlier messages show to have been no attempts
+    mends: int = 0  # outcomes of the bot's own that a chat knows better
     updates_chats: bool = False
 
     @property
@@ -193,7 +194,8 @@ def _reconcile_seen(plan: Plan, row: EntryRecord, entry: Entry) -> None:
         values |= {"outcome": row.outcome, "imported_as": row.outcome}
         values |= {"settled": row.settled, "exact": row.exact}
         values |= {name: getattr(row, name) for name in _REMARKS if not getattr(entry, name)}
-        plan.summary.settles += 1
+        plan.summary.settles += entry.outcome == "waiting"
+        plan.summary.mends += entry.outcome != "waiting"
     else:
         plan.summary.known += 1
         plan.summary.differing += row.outcome not in ("waiting", entry.outcome, entry.imported_as)

@@ -120,6 +120,15 @@ async def test_entries_from_before_timelines_are_marked_and_not_doubled(world):
     assert await book(ann) == before
 
 
+async def test_a_reply_that_was_missed_mends_an_attempt_made_at_midnight(world):
+    ann, messages = world.user(), [(12, MINE), (13, THEIRS), (200, MINE)]
+    for known in (messages[::2], messages):
+        export = chat(ALEX, *known)
+        export["messages"][0]["date"] = "2026-02-01T00:00:00"
+        await imported(ann, json.dumps(export))
+    assert await history(ann) == [("Alex", "yes"), ("Alex", "waiting")]
+
+
 async def test_one_name_in_two_apps_is_one_person(world):
     ann = world.user()
     await by_export(ann, [(0, MINE), (1, THEIRS)])

@@ -86,8 +86,8 @@ class _Account:
             elif key == "chats":
                 self._read_chats()
             elif key == "personal_information":
-                owner = self._json.take()
-                self._owner = owner.get("user_id") if isinstance(owner, dict) else None
+                owner = {field: self._json.take() for field in self._json.keys()}  # noqa: SIM118
+                self._owner = owner.get("user_id")
             elif key in ("name", "type", "id"):
                 about[key] = self._json.take()
             else:
