@@ -59,7 +59,7 @@ def forget_names(book: Book, keys: Collection[str], key_of: Callable[[str], str]
 def clear_remains(book: Book) -> None:
     """Destroys what undone entries left. It costs nothing to ask, so the rewrite is not urgent."""
     _delete_empty_counts(book.connection, book.id)
-    _ask_for_scrub(book.connection, urgent=False)
+    ask_for_scrub(book.connection, urgent=False)
 
 
 def has_traces(book: Book, key: str, key_of: Callable[[str], str]) -> bool:
@@ -85,7 +85,7 @@ def erase_user(private: Book) -> None:
     for book in [private, *groups.books_of(private)]:
         if book.id:  # any stranger can ask, and must not be able to cause a rewrite
             drop(book)
-    for table in ("sponsors", "outbox"):
+    for table in ("sponsors", "outbox", "connections"):
         connection.execute(f"DELETE FROM {table} WHERE user = ?", (private.user,))
 
 
@@ -120,7 +120,7 @@ def sweep_person(connection: Connection, book: int, person: int) -> bool:
     sql = "DELETE FROM forgotten WHERE book = ? AND person = ?"
     if connection.execute(sql, (book, person)).rowcount:  # or else another sweep got there first
         _delete_empty_counts(connection, book)
-        _ask_for_scrub(connection, urgent=True)
+        ask_for_scrub(connection, urgent=True)
     return False
 
 
@@ -133,7 +133,7 @@ def _sweep_book(connection: Connection, book: int) -> None:
         if room <= 0:
             return
     connection.execute("DELETE FROM books WHERE id = ?", (book,))
-    _ask_for_scrub(connection, urgent=True)
+    ask_for_scrub(connection, urgent=True)
 
 
 def _delete_empty_counts(connection: Connection, book: int) -> None:
@@ -141,6 +141,6 @@ def _delete_empty_counts(connection: Connection, book: int) -> None:
     connection.execute("DELETE FROM tallies WHERE book = ? AND n = 0", (book,))
 
 
-def _ask_for_scrub(connection: Connection, *, urgent: bool) -> None:
+def ask_for_scrub(connection: Connection, *, urgent: bool) -> None:
     flag = "needs_scrub" if urgent else "wants_scrub"
     connection.execute(f"UPDATE meta SET {flag} = true, scrubs_asked = scrubs_asked + 1")

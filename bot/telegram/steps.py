@@ -14,7 +14,7 @@ from bot.telegram.client import contained
 from bot.telegram.lookups import Found
 from bot.telegram.outbox import Outgoing, answer
 from bot.telegram.updates import Arrival
-from storage import mailbox, owners
+from storage import erasure, mailbox, owners
 from storage.connection import Connection
 from storage.mailbox import Lane
 
@@ -101,6 +101,8 @@ def record(connection: Connection, news: News, bot_id: int, allowed: Allowed) ->
             store(sorter.settle(found))
     results.unknown = sorter.unknown - {found.link for found in news.found}
     results.discarded = sorter.discarded
+    if sorter.discarded:
+        erasure.ask_for_scrub(connection, urgent=False)
     return results
 
 

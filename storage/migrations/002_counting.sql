@@ -152,3 +152,11 @@ CREATE TABLE chats (
 ) WITHOUT ROWID;
 
 CREATE INDEX chats_to_merge ON chats (book) WHERE lookalike;
+
+-- Whose each Secretary mode connection is. A user has several once its id has changed.
+CREATE TABLE connections (id TEXT PRIMARY KEY, user INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE INDEX connections_by_user ON connections (user);
+
+-- Seen messages that wait for Telegram to say whose their connection is.
+CREATE TABLE unclaimed (id INTEGER PRIMARY KEY, connection TEXT NOT NULL, body BLOB NOT NULL);
