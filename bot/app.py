@@ -163,7 +163,10 @@ class App:
                 return edits.correct(turn, incoming.text)
             case File():
                 receive = partial(
-                    imports.receive, ref=incoming.upload.ref, size=incoming.upload.size
+                    imports.receive,
+                    ref=incoming.upload.ref,
+                    size=incoming.upload.size,
+                    name=incoming.upload.name,
                 )
                 return _refusal(turn, self._admits(turn)) or dispatch.explained(turn, receive)
             case Forward():
