@@ -27,9 +27,26 @@ class Fading:
         return self
 
 
-def forecast(person: Iterable[bool], everyone: Iterable[bool], start: float | None) -> float:
-    """The chance of a reply, from outcomes in the order they became known."""
-    return blend(Fading(PERSON_FADE).learn(person), Fading(EVERYONE_FADE).learn(everyone), start)
+def forecast(
+    person: Iterable[bool],
+    everyone: Iterable[bool],
+    start: float | None,
+    turns: Iterable[bool] = (),
+    mine: Iterable[bool] = (),
+    open_attempts: int = 0,
+) -> float:
+    """The chance of a reply, from outcomes in the order they became known.
+
+    The last three come only from chats that were seen: the user's turns with this person, whether
+    the user answered others, and how many other attempts are still within their wait.
+    """
+    answered, talk = Fading(EVERYONE_FADE).learn(mine), Fading(PERSON_FADE).learn(turns)
+    own, others = Fading(PERSON_FADE).learn(person), Fading(EVERYONE_FADE).learn(everyone)
+    start = (answered.hits + 3 * (DEFAULT_START if start is None else start)) / (answered.tries + 3)
+    usual = (others.hits + EVERYONE_PULL * start) / (others.tries + EVERYONE_PULL + open_attempts)
+    return (own.hits + talk.hits / 2 + PERSON_PULL * usual) / (
+        own.tries + talk.tries / 2 + PERSON_PULL
+    )
 
 
 def blend(person: Fading, everyone: Fading, start: float | None) -> float:

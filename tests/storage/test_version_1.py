@@ -52,7 +52,7 @@ async def test_its_undo_history_and_buttons(ann):
 
 
 async def test_its_queued_work(world):
-    results = await world.database.write(inbox.left_over)
+    results = await world.database.write(lambda db: inbox.left_over(db, world.app))
     await world.database.write(lambda db: inbox.handle(db, world.app, 10, set(), results))
     unsent, answered = (message.text for _, message in results.messages)
     assert unsent == "An unsent reply"
