@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.stats.forecast import MEMORY, forecast, still_coming
 from bot.stats.rate import NEUTRAL, Belief
 from storage import entries
 from storage.book import Book
@@ -45,16 +44,6 @@ class Pool:
     record: Record
     young: Tally
     wait_hours: int
-
-
-@dataclass(frozen=True, slots=True)
-class Forecast:
-    """The chance of a reply to the next message, and to the latest that is open, if any."""
-
-    next_time: float
-    attempt: Entry | None = None
-    deadline: int = 0
-    still_coming: float | None = None  # by the deadline; None once that has passed
 
 
 def outlook(book: Book, tags: Iterable[str]) -> float | None:
@@ -97,19 +86,6 @@ def of_person(book: Book, person: Person, now: int, side: Side = "them") -> Reco
     recent = entries.history(book, person, 0, RECENT) if book.tags else []
     tags = [tag for entry in recent if entry.side == "them" for tag in entry.tags]
     return Record(tally, person.outlook or outlook(book, tags))
-
-
-def forecast_for(book: Book, person: Person, record: Record, now: int) -> Forecast:
-    """Every forecast on a card comes from here."""
-    catch_up(book, now)
-    theirs = entries.latest_outcomes(book, MEMORY, person)
-    chance = forecast(theirs, entries.latest_outcomes(book, MEMORY), record.outlook)
-    attempt = next(iter(entries.open_attempts(book, person, "them", entries.END_OF_TIME, 1)), None)
-    if attempt is None:
-        return Forecast(chance)
-    ends = deadline(book, attempt)
-    coming = still_coming(chance, (now - attempt.time) / 60, (ends - attempt.time) / 60)
-    return Forecast(chance, attempt, ends, coming)
 
 
 def of_tag(book: Book, tag: str, now: int) -> Pool:

@@ -182,20 +182,6 @@ def count_sent(book: Book, limit: int) -> int:
     return len(book.connection.execute(sql, (book.id, limit)).fetchall())
 
 
-def latest_outcomes(book: Book, limit: int, person: Person | None = None) -> list[bool]:
-    """The last few outcomes of one person or of everyone, in the order they became known."""
-    if person:
-        scope = f"{live_by('outcomes_by_person')} WHERE book = :book AND person = :person"
-    else:
-        scope = f"{live_by('outcomes_by_book')} WHERE book = :book"
-    rows = book.connection.execute(
-        f"""SELECT outcome = 'yes' FROM {scope} AND {_COUNTED}
-        ORDER BY known DESC, id DESC LIMIT :limit""",
-        {"book": book.id, "person": person.id if person else None, "limit": limit},
-    )
-    return [replied for (replied,) in rows][::-1]
-
-
 def outcomes(book: Book, subject: int | str) -> tuple[list[bool], list[int]]:
     """A person's or a tag's outcomes and their times, in the order they happened."""
     about, value = _about(subject)

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from bot.core import text
 from bot.core.text import html, lines, shown
-from bot.counts import Forecast, Record
+from bot.counts import Record
+from bot.forecasts import FEWEST_DELAYS, Forecast, usually_within
 from bot.parsing.dates import Now
 from bot.percent import exact_percent, percent, percent_range, round_half_up
 from bot.stats.rate import NEUTRAL, Belief
@@ -84,17 +85,49 @@ def lately(outcomes: Sequence[bool]) -> str | None:
     return "Lately " + "".join("✅" if replied else "❌" for replied in outcomes[-LATELY:])
 
 
+def speed(forecast: Forecast, verb: str = "answers") -> str | None:
+    """How fast replies come, if that is known."""
+    times = forecast.times
+    if minutes := usually_within(times):
+        return f"Usually {verb} within {text.up_to(minutes)}"
+    delays = [*times.own, *times.at_most]
+    if len(delays) < FEWEST_DELAYS:
+        return None
+    which = (
+        f"All {len(delays)} replies"
+        if len(delays) == sum(forecast.outcomes)
+        else f"{len(delays)} timed replies all"
+    )
+    return f"{which} came within {text.up_to(max(delays))}"
+
+
 def still_waiting(forecast: Forecast, record: Record, now: Now) -> Markup | None:
-    """How long the open attempt has waited, and its chance."""
+    """How long the open attempt has waited, how that compares, and its chance."""
     if forecast.attempt is None:
         return None
     if forecast.still_coming is None:
         return lines(f"Nothing yet since {day(forecast.attempt, now)}")
-    age, number = text.span(now.time - forecast.attempt.time), record.tally.waiting
+    waited, number = now.time - forecast.attempt.time, record.tally.waiting
+    age = text.span(waited)
+    state = f"{number:,} waiting, the latest {age}" if number > 1 else f"Waiting {age}"
     return lines(
-        f"{number:,} waiting, the latest {age}" if number > 1 else f"Waiting {age}",
-        f"Reply by {text.soon(forecast.deadline, now)}: {percent(forecast.still_coming)} chance",
+        text.joined(", ", [state, _compared(forecast, waited / 60)]), by_deadline(forecast, now)
     )
+
+
+def _compared(forecast: Forecast, minutes: float) -> str | None:
+    own, at_most = forecast.times.own, forecast.times.at_most
+    if len(own) + len(at_most) >= FEWEST_DELAYS and minutes > max([*own, *at_most]):
+        return "longer than any reply I have timed"
+    if len(own) >= FEWEST_DELAYS and (slower := sum(each > minutes for each in own)):
+        return f"and {text.of(slower, len(own))} replies took longer"
+    return None
+
+
+def by_deadline(forecast: Forecast, now: Now) -> str | None:
+    if forecast.still_coming is None:
+        return None
+    return f"Reply by {text.soon(forecast.deadline, now)}: {percent(forecast.still_coming)} chance"
 
 
 def outcome(entry: Entry) -> str:

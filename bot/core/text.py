@@ -1,5 +1,6 @@
 """Small pieces of wording, in Telegram's HTML subset."""
 
+import math
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -97,6 +98,18 @@ def span(seconds: float) -> str:
         if seconds >= 2 * length:
             return counted(int(seconds // length), unit)
     return counted(max(1, int(seconds // 60)), "minute")
+
+
+def up_to(minutes: float) -> str:
+    """A length of time after “within”, so it is rounded up."""
+    if minutes <= 55:
+        return counted(
+            math.ceil(minutes) if minutes <= 10 else 5 * math.ceil(minutes / 5), "minute"
+        )
+    if minutes <= 60:
+        return "an hour"
+    hours = math.ceil(minutes / 60)
+    return counted(hours, "hour") if hours <= 48 else counted(math.ceil(hours / 24), "day")
 
 
 def waiting(count: int) -> str | None:

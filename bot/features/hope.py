@@ -1,6 +1,6 @@
 """/hope: how much of the belief lies above a line that the user draws."""
 
-from bot import counts
+from bot import counts, forecasts
 from bot.core import buttons, cards, picker, text
 from bot.core.cards import both, outlook_note
 from bot.core.messages import Reply
@@ -11,7 +11,6 @@ from bot.errors import UserError
 from bot.features import sent, waiting
 from bot.percent import exact_percent, percent
 from bot.stats.rate import HOPELESS, Belief
-from storage import entries
 from storage.models import Person
 
 DEFAULT_LINE = 0.3
@@ -33,12 +32,13 @@ def hope_command(turn: Turn, typed: str) -> Reply | Pick:
 @action("hope")
 def show(turn: Turn, person: Person, line: float = DEFAULT_LINE) -> Reply:
     record = counts.of_person(turn.book, person, turn.time)
-    forecast = counts.forecast_for(turn.book, person, record, turn.time)
+    forecast = forecasts.of_person(turn.book, person, record, turn.time)
     belief = record.belief
     card = lines(
         text.replied(title(person.name), belief.hits, belief.tries),
         cards.still_waiting(forecast, record, turn.now),
-        cards.lately(entries.latest_outcomes(turn.book, cards.LATELY, person)),
+        cards.speed(forecast),
+        cards.lately(forecast.outcomes),
         _answer(belief, line),
         text.unconfirmed(record.tally.overdue),
     )

@@ -2,14 +2,14 @@
 
 from markupsafe import Markup
 
-from bot import counts
+from bot import counts, forecasts
 from bot.core import cards, picker, text
 from bot.core.buttons import Rows
 from bot.core.cards import both, estimates, fit, guess_note, outlook_note
 from bot.core.messages import Button, Call, Reply
 from bot.core.registry import action, command
 from bot.core.text import html, lines, of, title
-from bot.core.turn import QUICK_ROWS, Pick, Turn
+from bot.core.turn import Pick, Turn
 from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
 from bot.features import auto, chart, history, hope, interest, outlook, people, sent, waiting, why
@@ -44,19 +44,19 @@ def odds_command(turn: Turn, typed: str) -> Reply | Pick:
 def show(turn: Turn, person: Person) -> Reply:
     book = turn.book
     record = counts.of_person(book, person, turn.time)
-    forecast, tally = counts.forecast_for(book, person, record, turn.time), record.tally
+    forecast, tally = forecasts.of_person(book, person, record, turn.time), record.tally
     card = lines(
         _heading(person, record),
         f"Next time: {text.in_words(forecast.next_time)}",
         both(record.belief),
         cards.optimism(record.belief, person.guess),
-        cards.lately(entries.latest_outcomes(book, cards.LATELY, person)),
+        cards.lately(forecast.outcomes),
         cards.good_news(record.good_news) if record.has_news else None,
+        cards.speed(forecast),
         cards.still_waiting(forecast, record, turn.now),
         text.unconfirmed(tally.overdue),
-        guess_note(person.guess),
-        outlook_note(record),
     )
+    card = fit(card, guess_note(person.guess), outlook_note(record), limit=ODDS_LINES)
     rows: Rows = [sent.settle_buttons(forecast.attempt)] if forecast.attempt else []
     if person.id:
         reasons = explain.button("Why?", person, "them", show.later(person))
@@ -78,7 +78,7 @@ def show(turn: Turn, person: Person) -> Reply:
 @action("odds_more")
 def more(turn: Turn, person: Person) -> Reply:
     record = counts.of_person(turn.book, person, turn.time)
-    forecast = counts.forecast_for(turn.book, person, record, turn.time)
+    forecast = forecasts.of_person(turn.book, person, record, turn.time)
     mine = counts.of_person(turn.book, person, turn.time, "me").belief
     interested = interest.of_person(turn, person)
     card = lines(
@@ -107,19 +107,18 @@ def _heading(person: Person, record: Record) -> Markup:
 def show_tag(turn: Turn, tag: str) -> Reply:
     pool = counts.of_tag(turn.book, tag, turn.time)
     record, belief = pool.record, pool.record.belief
-    # A tag's outcomes take a read of the whole book, so a large one goes without the strip.
-    outcomes = entries.outcomes(turn.book, tag)[0] if turn.book.last_id <= QUICK_ROWS else []
+    forecast = forecasts.of_tag(turn.book, pool)
     card = lines(
         text.replied(text.tag(tag), belief.hits, belief.tries),
         f"Next time: {text.in_words(belief.bayesian)}",
         both(belief),
         cards.optimism(belief),
-        cards.lately(outcomes),
+        cards.lately(forecast.outcomes),
+        cards.speed(forecast, "answered"),
         cards.good_news(record.good_news) if record.has_news else None,
-        f"A reply in the next ten: {percent(belief.at_least_one(NEXT_ATTEMPTS))}",
+        f"A reply in the next ten: {why.capped(belief.at_least_one(NEXT_ATTEMPTS))}",
         text.unconfirmed(record.tally.overdue),
         _too_young(pool),
-        outlook_note(record),
     )
     row = [
         explain_tag.button("Why?", tag),
@@ -127,7 +126,7 @@ def show_tag(turn: Turn, tag: str) -> Reply:
         more_of_tag.button("More", tag),
     ]
     return Reply(
-        fit(card, text.too_few(belief.tries), limit=ODDS_LINES),
+        fit(card, outlook_note(record), text.too_few(belief.tries), limit=ODDS_LINES),
         [row, waiting.button(tag, record.tally.overdue)],
     )
 
@@ -187,13 +186,16 @@ def _too_young(pool: Pool) -> str | None:
 def explain(turn: Turn, person: Person, side: Side, came_from: Call) -> Reply:
     record = counts.of_person(turn.book, person, turn.time, side)
     from_odds = came_from.action == show.name
-    forecast = counts.forecast_for(turn.book, person, record, turn.time) if from_odds else None
+    forecast = forecasts.of_person(turn.book, person, record, turn.time) if from_odds else None
     name = person.name if side == "them" else f"You to {person.name}"
-    return Reply(why.of_person(name, record, forecast), [[Button("Back", came_from)]])
+    return Reply(why.of_person(name, record, forecast, turn.now), [[Button("Back", came_from)]])
 
 
 @action("why_tag")
 def explain_tag(turn: Turn, tag: str) -> Reply:
     pool = counts.of_tag(turn.book, tag, turn.time)
     any_reply = pool.record.belief.at_least_one(NEXT_ATTEMPTS)
-    return Reply(why.of_tag(pool, any_reply), [[show_tag.button("Back", tag)]])
+    return Reply(
+        why.of_tag(pool, any_reply, forecasts.of_tag(turn.book, pool)),
+        [[show_tag.button("Back", tag)]],
+    )

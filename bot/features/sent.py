@@ -1,6 +1,6 @@
 """/sent: opening an attempt, and its card."""
 
-from bot import counts, tracking
+from bot import counts, forecasts, tracking
 from bot.core import cards, text
 from bot.core.cards import Logged
 from bot.core.messages import Button, Reply
@@ -66,12 +66,15 @@ def card(turn: Turn, each: Logged, change: int) -> Reply:
     state = "follow-up noted" if follow_up else "waiting"
     so_far = f" ({of(tally.yes, tally.tries)} so far)" if tally.tries else ""
     dated = f"{'Same attempt as' if follow_up else 'Sent'} {cards.day(entry, turn.now)}"
+    forecast = forecasts.of_person(turn.book, each.person, each.record, turn.time, entry)
     body = lines(
         html("{}: {}{}", title(each.person.name), state, so_far),
         text.joined(" ", [dated, *map(text.tag, entry.tags)]),
         history.note_line(entry),
         f"{tally.waiting} attempts are waiting." if tally.waiting > 1 else None,
         text.unconfirmed(tally.overdue),
+        cards.speed(forecast),
+        cards.by_deadline(forecast, turn.now) if entry.outcome == "waiting" else None,
         _promise(turn, entry),
     )
     others = tally.overdue - (counts.deadline(turn.book, entry) <= turn.time)

@@ -4,7 +4,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from bot import counts, tracking
+from bot import counts, forecasts, tracking
 from bot.core import buttons, cards, picker, text
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
@@ -12,6 +12,7 @@ from bot.core.text import counted, html, lines, shown
 from bot.core.turn import Job, Turn
 from bot.errors import NoticeError
 from bot.features import odds, replied, sent, undo
+from bot.percent import percent
 from bot.transfer import apply
 from bot.transfer.plan import Plan
 from storage import entries, people
@@ -91,9 +92,13 @@ def show(turn: Turn, subject: Subject, page: int = 0) -> Reply:
 
 def _row(turn: Turn, person: Person, attempt: Entry) -> Markup:
     name = text.joined(" ", [shown(person.name), *map(text.tag, attempt.tags[:2])])
-    is_overdue = counts.deadline(turn.book, attempt) <= turn.time
     age = text.span(turn.time - attempt.time)
-    return html("{}: {}{}", name, age, ", overdue" if is_overdue else "")
+    if counts.deadline(turn.book, attempt) <= turn.time:
+        return html("{}: {}, overdue", name, age)
+    record = counts.of_person(turn.book, person, turn.time)
+    forecast = forecasts.of_person(turn.book, person, record, turn.time, attempt)
+    chance = f"{percent(forecast.still_coming)} by {text.soon(forecast.deadline, turn.now)}"
+    return html("{}: {} · {}", name, age, chance)
 
 
 @action("answer")

@@ -108,7 +108,11 @@ CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) 
 ALTER TABLE entries ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;   -- in a chat, live or exported
 ALTER TABLE entries ADD COLUMN exact BOOLEAN NOT NULL DEFAULT 0;  -- `settled` is when the reply came
 
-CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting' AND batch = 0;
+CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting';
+CREATE INDEX outcomes_of_mine ON entries (book, known) WHERE side = 'me' AND seen AND known NOTNULL;
+CREATE INDEX outcomes_tagged ON entries (book, known)
+    WHERE side = 'them' AND known NOTNULL AND tags != '[]';
+CREATE INDEX replies_timed ON entries (book, side, settled) WHERE exact AND outcome = 'yes';
 
 -- Counting by itself: 'on', 'stopped' by its button, 'off' once disconnected, or '' if never on.
 ALTER TABLE books ADD COLUMN auto TEXT NOT NULL DEFAULT '';

@@ -51,7 +51,7 @@ async def test_the_chance_that_a_reply_still_comes(world, ann):
     world.wait(minutes=360)
     card = await ann.say("/odds sam")
     assert "Next time: about 6 in 10" in card
-    assert "Waiting 6 hours\nReply by Wed 12:00: 28% chance" in card
+    assert "Waiting 6 hours\nReply by Wed 12:00: 21% chance" in card
     world.wait(days=2)
     assert "unconfirmed" in await ann.say("/odds sam")
 

@@ -1,0 +1,121 @@
+"""Will they reply, and when? What a book holds, put through the two models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from msgspec import convert
+
+from bot import counts
+from bot.counts import Pool, Record
+from bot.stats.delays import USUALLY, ReplyTimes
+from bot.stats.forecast import MEMORY, forecast
+from bot.timeline import Timeline, Turn
+from storage import chats, entries, recent
+from storage.book import Book
+from storage.models import Entry, Person
+from storage.recent import Known
+
+FEWEST_DELAYS = 3  # to say anything of how fast someone is
+TAG_MEMORY = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """The chance of a reply to the next message, and to one that is open, if any."""
+
+    next_time: float
+    times: ReplyTimes
+    outcomes: Sequence[bool]  # the latest, oldest first
+    turns: Sequence[bool] = ()
+    attempt: Entry | None = None
+    deadline: int = 0
+    still_coming: float | None = None  # by the deadline; None once that has passed
+
+
+def of_person(
+    book: Book, person: Person, record: Record, now: int, attempt: Entry | None = None
+) -> Forecast:
+    """About `attempt`, or else their latest that is open."""
+    counts.catch_up(book, now)
+    attempt = attempt or next(
+        iter(entries.open_attempts(book, person, "them", entries.END_OF_TIME, 1)), None
+    )
+    theirs, turns = recent.of_person(book, person, MEMORY), _turns(book, person, now)
+    outcomes, answered = (
+        [each.replied for each in theirs],
+        [each.delay is not None for each in turns],
+    )
+    everyone, mine = recent.of_everyone(book, MEMORY), recent.of_mine(book, MEMORY)
+    chance_with = partial(forecast, outcomes, everyone, record.outlook, answered, mine)
+    open_attempts = recent.open_in_chats(book, now)
+    next_time = chance_with(open_attempts)
+
+    wait = 60 * counts.wait_hours(book, attempt.tags if attempt else ())
+    is_among_them = bool(attempt and attempt.seen and open_attempts)
+    chance = chance_with(open_attempts - 1) if is_among_them else next_time
+    # A chat's turns include its attempts, so only typed ones are added to them.
+    timed = [
+        (each.known, each.delay) for each in theirs if _is_timed(each) and not (each.seen and turns)
+    ]
+    timed += [(each.known, each.delay) for each in turns if each.delay]
+    own, at_most = [delay / 60 for _, delay in sorted(timed)], _upper_bounds(theirs)
+    if attempt and attempt.tags:  # how fast friends answer says nothing of firms
+        peers = _tag_times(recent.of_tag(book, attempt.tags[0], TAG_MEMORY), chance, wait)
+        times = replace(peers, own=own, at_most=at_most) if own or at_most else peers
+    else:
+        both_ways = [
+            [each / 60 for each in recent.delays(book, side, MEMORY)] for side in ("them", "me")
+        ]
+        times = ReplyTimes(chance, wait, own, both_ways, at_most)
+    if attempt is None:
+        return Forecast(next_time, times, outcomes, answered)
+    coming = times.still_coming((now - attempt.time) / 60)
+    return Forecast(
+        next_time, times, outcomes, answered, attempt, counts.deadline(book, attempt), coming
+    )
+
+
+def of_tag(book: Book, pool: Pool) -> Forecast:
+    chance = pool.record.belief.bayesian
+    times = _tag_times(recent.of_tag(book, pool.tag, TAG_MEMORY), chance, 60 * pool.wait_hours)
+    counted = recent.of_tag(book, pool.tag, TAG_MEMORY, early=False)
+    return Forecast(chance, times, [each.replied for each in counted])
+
+
+def usually_within(times: ReplyTimes) -> int | None:
+    """In minutes, if enough replies were timed. Unlike a chance, it counts the late ones too."""
+    if len(times.own) < FEWEST_DELAYS:
+        return None
+    return replace(times, wait=max(times.wait, *times.own), at_most=()).within(USUALLY)
+
+
+def _tag_times(known: list[Known], chance: float, wait: int) -> ReplyTimes:
+    delays = [each.delay / 60 for each in known if _is_timed(each)]
+    return ReplyTimes(chance, wait, delays, [delays], _upper_bounds(known))
+
+
+def _is_timed(outcome: Known) -> bool:
+    return outcome.replied and outcome.exact and outcome.delay > 0
+
+
+def _upper_bounds(known: list[Known]) -> list[float]:
+    """A reply that was logged with no time came no later than it was logged."""
+    return [
+        each.delay / 60
+        for each in known
+        if each.replied and each.sent and not each.exact and each.delay > 0
+    ]
+
+
+def _turns(book: Book, person: Person, now: int) -> list[Turn]:
+    """In all their chats. An open one has run out only if its chat is being watched."""
+    turns = []
+    for contact in person.contacts:
+        if chat := chats.find(book, contact):
+            timeline = convert(chat.timeline, Timeline)
+            is_live = book.auto == "on" and isinstance(contact, int)
+            if is_live and (timeline.last or 0) >= book.auto_since:
+                timeline.run_out(now, 3600 * counts.wait_hours(book))
+            turns += timeline.turns
+    return sorted(turns, key=lambda turn: turn.known)
