@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from matplotlib.text import Text
 
-from bot.charts import belief, calibration, coin, crowd, markov
+from bot.charts import belief, calibration, coin, crowd, markov, wait
 from bot.charts.crowd import CROWD_CELLS, Crowd
 from bot.charts.style import Page
 from bot.stats.bayes import Evidence
+from bot.stats.delays import ReplyTimes
 from bot.stats.markov import Chain
 from bot.stats.replay import Bin
 
@@ -143,6 +144,24 @@ def test_calibration(read, bands):
 def test_calibration_gives_each_band_in_words(read):
     words = read(calibration, {"Bayesian": [Bin(0.25, 0.5, 4), Bin(0.995, 0.999, 2000)]})
     assert {"Said 25%", "came 50%", "Pale: fewer than 10 outcomes, too few to judge."} <= words
+
+
+@pytest.mark.parametrize("hours", [1, 5, 48, 49, 24 * 21, 24 * 365 - 1, 24 * 365])
+@pytest.mark.parametrize("share", [0, 0.999])
+def test_wait_fits_from_an_hour_to_a_year(read, hours, share):
+    words = read(wait, ReplyTimes(0.999, 60 * hours), share * 60 * hours, "by Wed 20 May 2026")
+    assert any(word.startswith("You are here") for word in words)
+
+
+def test_wait_marks_the_chance_now(read):
+    words = read(wait, ReplyTimes(0.6, 2880), 360, "by Tue 14:00")
+    assert {"You are here: 21%", "Sent", "1 h", "2 d"} <= words
+
+
+@pytest.mark.parametrize("waited", [None, 2880])
+def test_wait_has_no_mark_unless_a_reply_is_still_due(read, waited):
+    words = read(wait, ReplyTimes(0.6, 2880), waited, "within 8,759 hours of sending")
+    assert not any(word.startswith("You are here") for word in words)
 
 
 def test_nothing_keeps_a_finished_chart_alive(monkeypatch):
