@@ -1,5 +1,6 @@
 """/compare: which of two tags does better."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from markupsafe import Markup
@@ -10,17 +11,19 @@ from bot.core.cards import both, good_news, line, outlook_note
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import html, lines
-from bot.core.turn import Turn
+from bot.core.turn import Job, Turn
 from bot.counts import Pool
 from bot.errors import UserError
 from bot.features import odds, waiting
 from bot.percent import percent
-from bot.stats.rate import Belief
-from storage import entries
+from bot.stats.rate import Belief, worth_of_a_try
+from storage import comparisons, entries
+
+WORTH_A_NOTE = 0.9  # a try that counts for less than this is explained on the card
 
 
 @command("/compare #a #b", "Which of two tags does better?", "#referral #cold", topic="Look")
-def compare_command(turn: Turn, typed: str) -> Reply:
+def compare_command(turn: Turn, typed: str) -> Reply | Job:
     if not typed:
         pairs = [
             [show.button(" and ".join(map(odds.tag_label, pair)), *pair)]
@@ -39,13 +42,17 @@ def compare_command(turn: Turn, typed: str) -> Reply:
 
 
 @action("compare")
-def show(turn: Turn, first: str, second: str) -> Reply:
-    return _card(
-        counts.of_tag(turn.book, first, turn.time), counts.of_tag(turn.book, second, turn.time)
-    )
+def show(turn: Turn, first: str, second: str) -> Reply | Job:
+    return turn.sized(turn.book.last_id, _compare, first, second)
 
 
-def _card(first: Pool, second: Pool) -> Reply:
+def _compare(turn: Turn, first: str, second: str) -> Reply:
+    one, other = (counts.of_tag(turn.book, tag, turn.time) for tag in (first, second))
+    tries = (comparisons.tries_by_person(turn.book, tag) for tag in (first, second))
+    return _card(one, other, worth_of_a_try(*tries))
+
+
+def _card(first: Pool, second: Pool, worth: float) -> Reply:
     pools = (first, second)
     # With news on either side, both show it: none out of many is worth knowing too.
     has_news = any(pool.record.has_news for pool in pools)
@@ -63,13 +70,14 @@ def _card(first: Pool, second: Pool) -> Reply:
     young = sum(pool.young.total for pool in pools)
     return Reply(
         lines(
-            _lead("More replies", {pool.tag: pool.record.belief for pool in pools}),
-            _lead("More good news", {pool.tag: pool.record.good_news for pool in pools})
+            _lead("More replies", {pool.tag: pool.record.belief for pool in pools}, worth),
+            _lead("More good news", {pool.tag: pool.record.good_news for pool in pools}, worth)
             if has_news
             else None,
             rows(1, first),
             rows(2, second),
             line({"1": first.record.belief.bayesian, "2": second.record.belief.bayesian}),
+            "Repeats to one person count for less." if worth < WORTH_A_NOTE else None,
             "It assumes no entry has both tags.",
             text.unconfirmed(overdue),
             f"Too new to count: {young:,}" if young else None,
@@ -78,9 +86,9 @@ def _card(first: Pool, second: Pool) -> Reply:
     )
 
 
-def _lead(question: str, beliefs: dict[str, Belief]) -> Markup:
+def _lead(question: str, beliefs: dict[str, Belief], worth: float) -> Markup:
     (first, one), (second, other) = beliefs.items()
-    ahead = one.chance_better_than(other)
+    ahead = replace(one, worth=worth).chance_better_than(replace(other, worth=worth))
     leader, chance = (first, ahead) if ahead >= 0.5 else (second, 1 - ahead)
     return lines(
         html("{} per try: {}", question, text.tag(leader)),

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,11 +14,28 @@ PRIOR_WEIGHT = 2  # the outlook counts for as much as two attempts
 LIKELY = (0.1, 0.9)
 HOPELESS = 0.1
 LOWEST_LINE = 1e-9  # no number of silences rules out a rate of 0
+ALIKE = 0.2  # the correlation assumed between two tries to one person
 
 
 def uncertain(chance: float) -> float:
     """Keeps a chance strictly between 0 and 1, so that rounding never shows a certainty."""
     return min(max(float(chance), 1e-300), 1 - 1e-16)
+
+
+def worth_of_a_try(first: Mapping[int, int], second: Mapping[int, int]) -> float:
+    """What each try counts for when two groups are compared, given their tries by person.
+
+    Repeats to one person say less than tries to new people. A person who has the same share of
+    both groups cancels out. This is one over the design effect of the difference in rates.
+    """
+    one, other = sum(first.values()), sum(second.values())
+    if not one or not other:  # with one group empty, only the other's repeats matter
+        tries = [*first.values(), *second.values()]
+        repeats = sum(n * n for n in tries) / sum(tries) if tries else 1
+    else:
+        gaps = (first.get(who, 0) / one - second.get(who, 0) / other for who in {*first, *second})
+        repeats = sum(gap**2 for gap in gaps) / (1 / one + 1 / other)
+    return 1 / (1 + ALIKE * max(repeats - 1, 0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +48,15 @@ class Belief:
     hits: int
     tries: int
     outlook: float = NEUTRAL
+    worth: float = 1  # of each try; less if they are not independent
 
     @property
     def alpha(self) -> float:
-        return PRIOR_WEIGHT * uncertain(self.outlook) + self.hits
+        return PRIOR_WEIGHT * uncertain(self.outlook) + self.worth * self.hits
 
     @property
     def beta(self) -> float:
-        return PRIOR_WEIGHT * uncertain(1 - self.outlook) + (self.tries - self.hits)
+        return PRIOR_WEIGHT * uncertain(1 - self.outlook) + self.worth * (self.tries - self.hits)
 
     @property
     def frequentist(self) -> float | None:
@@ -45,7 +64,7 @@ class Belief:
 
     @property
     def bayesian(self) -> float:
-        return uncertain(self.alpha / (PRIOR_WEIGHT + self.tries))
+        return uncertain(self.alpha / (PRIOR_WEIGHT + self.worth * self.tries))
 
     @property
     def likely_range(self) -> tuple[float, float]:
@@ -76,7 +95,7 @@ class Belief:
             raise ValueError("The line must be above 0.")
 
         def hopeless(silences: int) -> bool:
-            later = Belief(self.hits, self.tries + silences, self.outlook)
+            later = Belief(self.hits, self.tries + silences, self.outlook, self.worth)
             return later.chance_above(line) < HOPELESS
 
         enough = 1
@@ -96,7 +115,7 @@ class Belief:
         return self._chance_above_belief(other)
 
     def _of_misses(self) -> "Belief":
-        return Belief(self.tries - self.hits, self.tries, 1 - self.outlook)
+        return Belief(self.tries - self.hits, self.tries, 1 - self.outlook, self.worth)
 
     def _chance_above_belief(self, other: "Belief") -> float:
         if self._log_odds_variance < other._log_odds_variance:

@@ -34,7 +34,7 @@ async def test_a_persons_outlook_beats_their_tags_which_beats_the_books(ann):
 async def test_tags_are_pooled_and_compared(ann):
     await ann.say(outcomes("acme", 3, 3, "#warm"), outcomes("globex", 1, 13, "#cold"))
     assert "next ten: 65%" in await ann.say("/odds #Cold")
-    assert "More replies per try: #warm\n98% likely" in await ann.say("/compare #cold #warm")
+    assert "More replies per try: #warm\n89% likely" in await ann.say("/compare #cold #warm")
 
 
 async def test_a_tags_pool_leaves_out_young_attempts(world, ann):
