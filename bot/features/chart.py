@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot import counts
+from bot import counts, forecasts
 from bot.core import picker, signs, text
 from bot.core.cards import both, likely_range
 from bot.core.messages import Attachment, Reply, Tap
@@ -63,6 +63,28 @@ def _draw_record(turn: Turn, whose: Person | str) -> Reply:
     outcomes, times = entries.outcomes(turn.book, subject)
     picture = draw(outcomes, times, belief.outlook, turn.now.zone, guess)
     return waiting.caveat(_picture("belief", picture, caption), subject, record.tally.overdue)
+
+
+@action("chart_wait")
+def of_wait(_: Turn, person: Person) -> Job:
+    return Job("charts", _draw_wait, (person,))
+
+
+def _draw_wait(turn: Turn, person: Person) -> Reply:
+    from bot.charts.wait import draw
+
+    record = counts.of_person(turn.book, person, turn.time)
+    forecast = forecasts.of_person(turn.book, person, record, turn.time)
+    times, waited = forecast.times, None
+    if forecast.attempt and forecast.still_coming is not None:
+        waited = (turn.time - forecast.attempt.time) / 60
+        deadline = f"by {text.soon(forecast.deadline, turn.now)}"
+        summary = f"{percent(forecast.still_coming)} chance of a reply {deadline}"
+    else:
+        deadline = f"within {text.wait(round(times.wait / 60))} of sending"
+        summary = "how the chance of a reply falls as a message waits"
+    caption = text.html("{}: {}.", title(person.name), summary)
+    return _picture("wait", draw(times, waited, deadline), caption)
 
 
 @action("chart_coin")
