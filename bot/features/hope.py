@@ -8,7 +8,7 @@ from bot.core.registry import action, command
 from bot.core.text import counted, lines, title
 from bot.core.turn import Pick, Turn
 from bot.errors import UserError
-from bot.features import sent, waiting
+from bot.features import chart, sent, waiting
 from bot.percent import exact_percent, percent
 from bot.stats.rate import HOPELESS, Belief
 from storage.models import Person
@@ -43,6 +43,8 @@ def show(turn: Turn, person: Person, line: float = DEFAULT_LINE) -> Reply:
         text.unconfirmed(record.tally.overdue),
     )
     rows = [sent.settle_buttons(forecast.attempt)] if forecast.attempt else []
+    if forecast.still_coming is not None:
+        rows[0].append(chart.of_wait.button("When?", person))
     if belief.tries:
         card = lines(card, outlook_note(record))
         rows.append(

@@ -58,6 +58,8 @@ def show(turn: Turn, person: Person) -> Reply:
     )
     card = fit(card, guess_note(person.guess), outlook_note(record), limit=ODDS_LINES)
     rows: Rows = [sent.settle_buttons(forecast.attempt)] if forecast.attempt else []
+    if forecast.still_coming is not None:
+        rows[0].append(chart.of_wait.button("When?", person))
     if person.id:
         reasons = explain.button("Why?", person, "them", show.later(person))
         rows.append([reasons, chart.of_person.button("Chart", person), more.button("More", person)])
@@ -91,6 +93,7 @@ def more(turn: Turn, person: Person) -> Reply:
         outlook_note(record),
     )
     rows = [[history.show.button("History", person), hope.show.button("Still hope?", person)]]
+    rows.append([chart.of_wait.button("When do replies come?", person)])
     if person.signs:
         rows.append([interest.show_person.button("Their signs", person)])
     reply = waiting.caveat(Reply(card, rows), person.id, record.tally.overdue)
