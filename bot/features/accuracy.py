@@ -1,9 +1,12 @@
 """/accuracy: who predicted the book best."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from markupsafe import Markup
+from msgspec import convert
 
 from bot import counts
 from bot.core.messages import Reply
@@ -12,8 +15,10 @@ from bot.core.text import counted, html, lines
 from bot.core.turn import Job, Turn
 from bot.errors import UserError
 from bot.features import chart, waiting
-from bot.stats.replay import FEWEST_TO_JUDGE, Attempt, brier, clearly_better, replay
-from storage import entries, people
+from bot.stats.replay import FEWEST_TO_JUDGE, Attempts, Seen, brier, clearly_best, replay
+from bot.timeline import Timeline
+from storage import entries, people, replays
+from storage.book import Book
 from storage.models import Person
 
 MOST_REPLAYED = 100_000
@@ -24,7 +29,7 @@ class Contest:
     """What each predictor said before the same outcomes."""
 
     outcomes: Sequence[bool]
-    chances: Mapping[str, Sequence[float]]
+    chances: Mapping[str, np.ndarray]
 
 
 @command("/accuracy", "Who predicted your history best?", topic="Look")
@@ -42,42 +47,53 @@ def contests(turn: Turn) -> tuple[Contest, Contest]:
     """The book replayed one step ahead: on all its outcomes, and on those that were guessed."""
     book = turn.book
     counts.catch_up(book, turn.time)
-    counted = entries.latest_counted(book, MOST_REPLAYED)
-    if not counted:
+    rows = replays.latest_counted(book, MOST_REPLAYED)
+    if not len(rows):
         raise UserError("There is nothing to score yet. Log a few outcomes.", "/replied alice yes")
-    outlooks = {person.id: person.outlook for person in book.select(Person)}
-    attempts = [
-        Attempt(
-            each.person,
-            each.time,
-            each.known,
-            bool(each.replied),
-            outlooks[each.person] or counts.outlook(book, each.tags),
-        )
-        for each in counted
-    ]
-    predictions = replay(attempts)
-
-    def contest(rows: list[int]) -> Contest:
-        chances = {
-            "Frequentist": [predictions[row].frequentist for row in rows],
-            "Bayesian": [predictions[row].bayesian for row in rows],
-            "Forecast": [predictions[row].forecast for row in rows],
-        }
-        return Contest([attempts[row].replied for row in rows], chances)
-
-    on_silence = {  # guesses that no logged outcome has taken, but an unconfirmed one has
-        silent.id: person.guess
-        for person in people.guessed(book)
-        if (silent := entries.first_overdue_since(book, person, person.guessed or 0))
+    replied, outlooks = rows["replied"], _outlooks(book, rows)
+    attempts = Attempts(rows["person"], rows["time"], rows["known"], replied, outlooks)
+    said = replay(attempts, _seen(book, rows))
+    chances = {
+        "Frequentist": said.frequentist,
+        "Bayesian": said.bayesian,
+        "Forecast": said.forecast,
     }
-    said = (on_silence.get(each.id) if each.guess is None else each.guess for each in counted)
-    guesses = {row: guess for row, guess in enumerate(said) if guess is not None}
-    guessed = contest(list(guesses))
+    guesses = _guesses_made(book, rows)
+    guessed = ~np.isnan(guesses)
+    with_guesses = chances | {"Your guesses": guesses}
     return (
-        contest(list(range(len(counted)))),
-        Contest(guessed.outcomes, {**guessed.chances, "Your guesses": list(guesses.values())}),
+        Contest(replied.tolist(), chances),
+        Contest(
+            replied[guessed].tolist(), {name: each[guessed] for name, each in with_guesses.items()}
+        ),
     )
+
+
+def _outlooks(book: Book, rows: np.ndarray) -> np.ndarray:
+    own = {person.id: person.outlook for person in book.select(Person)}
+    by_tags = {tags: counts.outlook(book, json.loads(tags)) for tags in set(rows["tags"])}
+    pairs = zip(rows["person"].tolist(), rows["tags"], strict=True)
+    return np.array([own[person] or by_tags[tags] or np.nan for person, tags in pairs])
+
+
+def _seen(book: Book, rows: np.ndarray) -> Seen:
+    turns = [
+        (person, each.known, each.delay is not None)
+        for person, timeline in replays.timelines(book)
+        for each in convert(timeline, Timeline).turns
+    ]
+    over = np.column_stack([rows["time"], rows["known"]])[rows["seen"]]
+    still_open = [(time, np.inf) for time in replays.seen_waiting(book)]
+    return Seen(turns, replays.seen_answers(book, MOST_REPLAYED), np.vstack([over, *still_open]))
+
+
+def _guesses_made(book: Book, rows: np.ndarray) -> np.ndarray:
+    """NaN where there was none. An unconfirmed silence takes a guess that no outcome has yet."""
+    guesses = rows["guess"].copy()
+    for person in people.guessed(book):
+        if silent := entries.first_overdue_since(book, person, person.guessed or 0):
+            guesses[(rows["id"] == silent.id) & np.isnan(guesses)] = person.guess
+    return guesses
 
 
 def _card(everything: Contest, guessed: Contest, *, capped: bool) -> Reply:
@@ -101,14 +117,14 @@ def _guesses(guessed: Contest) -> str:
 
 
 def _scores(contest: Contest) -> Markup:
-    outcomes, chances = contest.outcomes, contest.chances
+    outcomes, chances = np.array(contest.outcomes), contest.chances
     scores = {name: brier(said, outcomes) for name, said in chances.items()}
     ranked = sorted(scores, key=lambda name: scores[name])
-    best, second = ranked[:2]
+    best, *rivals = ranked
     if len(outcomes) < FEWEST_TO_JUDGE:
         verdict = f"Too little to tell: that takes at least {FEWEST_TO_JUDGE}."
-    elif clearly_better(chances[best], chances[second], outcomes):
+    elif clearly_best(chances[best], (chances[name] for name in rivals), outcomes):
         verdict = f"Clearly best: {best.lower()}."
     else:
-        verdict = "The top two are too close to tell apart."
+        verdict = "No clear winner: the lead could be luck."
     return lines(*(f"{name} {scores[name]:.3f}" for name in ranked), verdict)

@@ -1,30 +1,18 @@
 """The forecast: one person's recent replies, leaning on how everyone has answered lately."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import TypeVar
 
-from bot.stats.bayes import Evidence, posterior
+import numpy as np
 
 DEFAULT_START = 0.6
 PERSON_FADE, PERSON_PULL = 0.9, 3
 EVERYONE_FADE, EVERYONE_PULL = 0.93, 6
+START_PULL = 3
+TURN_WEIGHT = 0.5
 MEMORY = 150  # outcomes older than this weigh under 0.002% together
 
-
-@dataclass(slots=True)
-class Fading:
-    """A tally in which each new outcome shrinks all earlier ones."""
-
-    fade: float
-    hits: float = 0
-    tries: float = 0
-
-    def learn(self, outcomes: Iterable[bool]) -> "Fading":
-        for replied in outcomes:
-            self.hits = self.fade * self.hits + replied
-            self.tries = self.fade * self.tries + 1
-        return self
+N = TypeVar("N", float, np.ndarray)  # for one forecast, or for a whole history of them
 
 
 def forecast(
@@ -40,26 +28,40 @@ def forecast(
     The last three come only from chats that were seen: the user's turns with this person, whether
     the user answered others, and how many other attempts are still within their wait.
     """
-    answered, talk = Fading(EVERYONE_FADE).learn(mine), Fading(PERSON_FADE).learn(turns)
-    own, others = Fading(PERSON_FADE).learn(person), Fading(EVERYONE_FADE).learn(everyone)
-    start = (answered.hits + 3 * (DEFAULT_START if start is None else start)) / (answered.tries + 3)
-    usual = (others.hits + EVERYONE_PULL * start) / (others.tries + EVERYONE_PULL + open_attempts)
-    return (own.hits + talk.hits / 2 + PERSON_PULL * usual) / (
-        own.tries + talk.tries / 2 + PERSON_PULL
+    return from_tallies(
+        person=faded(person, PERSON_FADE),
+        everyone=faded(everyone, EVERYONE_FADE),
+        start=DEFAULT_START if start is None else start,
+        turns=faded(turns, PERSON_FADE),
+        mine=faded(mine, EVERYONE_FADE),
+        open_attempts=open_attempts,
     )
 
 
-def blend(person: Fading, everyone: Fading, start: float | None) -> float:
-    start = DEFAULT_START if start is None else start
-    usual = (everyone.hits + EVERYONE_PULL * start) / (everyone.tries + EVERYONE_PULL)
-    return (person.hits + PERSON_PULL * usual) / (person.tries + PERSON_PULL)
+def faded(outcomes: Iterable[bool], fade: float) -> tuple[float, float]:
+    """Hits and tries, where each new outcome shrinks all earlier ones."""
+    hits = tries = 0.0
+    for replied in outcomes:
+        hits, tries = fade * hits + replied, fade * tries + 1
+    return hits, tries
 
 
-def still_coming(chance: float, waited_minutes: float, wait_minutes: float) -> float | None:
-    """The chance of a reply in what is left of the wait; None once that has run out."""
-    waited_minutes = max(waited_minutes, 0)
-    if waited_minutes >= wait_minutes:
-        return None
-    # Reply delays spread about evenly over the logarithm of time.
-    slower = 1 - math.log1p(waited_minutes) / math.log1p(wait_minutes)
-    return posterior(chance, [Evidence(if_true=slower, if_false=1)])
+def from_tallies(
+    *,
+    person: tuple[N, N],
+    everyone: tuple[N, N],
+    start: N,
+    turns: tuple[N, N],
+    mine: tuple[N, N],
+    open_attempts: N,
+) -> N:
+    """The sum itself, on faded hits and tries. Each rate leans on the one before."""
+    start = _leaning(*mine, start, START_PULL)
+    usual = _leaning(everyone[0], everyone[1] + open_attempts, start, EVERYONE_PULL)
+    hits, tries = (own + TURN_WEIGHT * talk for own, talk in zip(person, turns, strict=True))
+    return _leaning(hits, tries, usual, PERSON_PULL)
+
+
+def _leaning(hits: N, tries: N, prior: N, pull: float) -> N:
+    rate: N = (hits + pull * prior) / (tries + pull)
+    return rate

@@ -88,7 +88,9 @@ async def test_accuracy_scores_each_outcome_on_those_before_it(ann):
 
 
 async def test_accuracy_names_a_clear_winner(ann):
-    await ann.say("/replied " + "\n".join(f"person{number} yes" for number in range(30)))
+    await ann.say("/replied " + "\n".join(f"person{number} yes" for number in range(49)))
+    assert "Too little to tell" in await ann.say("/accuracy")
+    await ann.say("/replied sam yes")
     assert "Clearly best: forecast" in await ann.say("/accuracy")
 
 
