@@ -4,8 +4,6 @@ Each query names its index, so that its cost cannot drift with the planner's sta
 """
 
 from collections import defaultdict
-from itertools import starmap
-from typing import NamedTuple
 
 from storage.book import Book
 from storage.models import MAX_ENTRIES, Entry, Person, Side, Tally
@@ -16,18 +14,6 @@ END_OF_TIME = 2**62
 _COUNTED = "side = 'them' AND known NOTNULL"
 # A tally's subject is a person's id or a tag, and SQLite sorts every number before any text.
 _OF_A_PERSON, _OF_A_TAG = "subject < ''", "subject >= ''"
-
-
-class Counted(NamedTuple):
-    """An entry that counts."""
-
-    id: int
-    person: int
-    time: int
-    known: int
-    replied: bool
-    tags: list[str]
-    guess: float | None
 
 
 def live_by(index: str) -> str:
@@ -195,17 +181,6 @@ def outcomes(book: Book, subject: int | str) -> tuple[list[bool], list[int]]:
         (book.id, value),
     ).fetchall()
     return [bool(replied) for replied, _ in rows], [time for _, time in rows]
-
-
-def latest_counted(book: Book, limit: int) -> list[Counted]:
-    """The last outcomes to become known, in the order they were logged."""
-    rows = book.connection.execute(
-        f"""SELECT id, person, time, known, outcome = 'yes', tags, guess
-        FROM {live_by("outcomes_by_book")} WHERE book = ? AND {_COUNTED}
-        ORDER BY known DESC, id DESC LIMIT ?""",
-        (book.id, limit),
-    )
-    return sorted(starmap(Counted, rows))
 
 
 def first_overdue_since(book: Book, person: Person, time: int) -> Entry | None:

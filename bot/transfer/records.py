@@ -127,6 +127,7 @@ class Contents(Struct):
 
     books: list[BookRecord]
     notes: list[str] = []
+    of_firms: bool = False  # a tracker of applications, which is offered a tag
     chats: list[ChatLog] = []  # for the private book
     until: int = 0  # the file was made no earlier than this, nor than its chats' last message
 
