@@ -127,9 +127,10 @@ class Contents(Struct):
 
     books: list[BookRecord]
     notes: list[str] = []
-    of_firms: bool = False  # a tracker of applications, which is offered a tag
     chats: list[ChatLog] = []  # for the private book
     until: int = 0  # the file was made no earlier than this, nor than its chats' last message
+    of_firms: bool = False  # a tracker of applications, which is offered a tag
+    has_roles: bool = False  # its notes are roles, which tell two attempts at one firm apart
 
 
 class Options(Struct, frozen=True):
