@@ -3,6 +3,7 @@
 Each reader is imported when it is needed, so that the bot starts without their libraries.
 """
 
+import codecs
 import json
 import os
 import re
@@ -15,6 +16,7 @@ from bot.transfer.limits import MAX_CHAT_EXPORT, MAX_UNPACKED, check_size
 from bot.transfer.records import Contents, Options
 
 _ZIP = b"PK\x03\x04"
+_UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
 _JSON = re.compile(r'\s*(\{|\[\s*[\[\]{"])')
 _HTML = re.compile(r"\s*<(!doctype html|html)", re.IGNORECASE)
 _HTML_CHAT = re.compile(r"(^|/)message(_\d+|s\d*)\.html$")
@@ -104,7 +106,7 @@ def _read_plain(stream: BinaryIO, size: int, options: Options) -> Contents:
     if whatsapp.is_chat(text):
         return whatsapp.read_whatsapp(stream, options)
     check_size(size, MAX_UNPACKED, "That file")
-    if b"\0\0\0" in head:  # spares reading the whole of a video
+    if b"\0\0\0" in head and not head.startswith(_UTF_32):  # spares reading a whole video
         raise UserError(f"That file is not text. {_SEND}")
     from bot.transfer.formats.delimited import read_delimited
 

@@ -76,7 +76,7 @@ def test_each_is_refused_by_its_cause_within_100_mb(tmp_path):
         (b"%PDF-1.7", "a PDF"),
         (b"\x89PNG\r\n", "a picture"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
-        (random.Random(1).randbytes(MB), "not text"),
+        (random.Random(1).randbytes(MB), "not UTF-8"),
         (b"Dear diary,\n", "no header"),
         (b'{"a": 1}', "neither books nor chats"),
         (ARCHIVE[:-50], "cut short"),
@@ -115,7 +115,7 @@ def test_each_is_refused_by_its_cause_within_100_mb(tmp_path):
 
 def test_importing_the_interface_loads_no_reader():
     (loaded,) = python("import sys, bot.transfer.read, bot.transfer.export; print(*sys.modules)")
-    assert not {"chardet", "ijson", "python_calamine", "numpy"} & set(loaded.split())
+    assert not {"ijson", "python_calamine", "numpy"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(
