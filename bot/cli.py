@@ -93,12 +93,37 @@ def chat() -> None:
 @click.option(
     "--me", metavar="NAME", help="Your name in a chat export that does not say which is you."
 )
-def import_(file: Path, user: int | None, **answers: str | None) -> None:
+@click.option("--tag", help="Tag every row of a table. A job tracker's gets a two-week wait.")
+@click.option(
+    "--status",
+    multiple=True,
+    metavar="TEXT=ANSWER",
+    help="What a status means: yes, good, bad, no, waiting or skip. Repeatable.",
+)
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="WHAT=HEADING",
+    help="Which column is the name, time, outcome, role or settled. Repeatable.",
+)
+def import_(
+    file: Path, user: int | None, status: list[str], column: list[str], **given: str | None
+) -> None:
     """Import a table, an export or chats."""
+    answers = {key: each for key, each in given.items() if each}
+    for option, pairs, split in (
+        ("status", status, str.rpartition),
+        ("column", column, str.partition),
+    ):
+        for pair in pairs:
+            what, equals, answer = split(pair, "=")
+            if not equals:
+                raise click.UsageError(f"--{option} takes two parts with = between them.")
+            answers[f"{option}:{what.strip()}"] = answer.strip()
     with _configured() as config:
         from bot.terminal import files
 
-        files.import_file(config, file, user, {key: each for key, each in answers.items() if each})
+        files.import_file(config, file, user, answers)
 
 
 @main.command()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from typing import BinaryIO, NamedTuple
 
 from markupsafe import Markup
@@ -14,19 +15,22 @@ from bot.core.refusals import plain
 from bot.core.registry import action, command
 from bot.core.text import code, counted, html, lines, shown
 from bot.core.turn import Job, Turn
-from bot.features import undo
+from bot.errors import UserError
+from bot.features import odds, undo
 from bot.parsing.dates import Now
+from bot.parsing.names import clean_tag, clean_tags
 from bot.transfer import apply
 from bot.transfer.chats import one_each
 from bot.transfer.plan import Plan, Summary, plan_import
 from bot.transfer.read import read
-from bot.transfer.records import BookRecord, Contents, Options, Question
+from bot.transfer.records import BookRecord, Contents, Options, Question, TagRecord
 from storage import entries, groups, journal, people
 from storage.book import Book
 from storage.models import DateOrder
 
 NAMES_SHOWN = 8
 RECENT_SHOWN = 5
+FIRMS_TAG, FIRMS_WAIT_HOURS = "jobs", 14 * 24
 
 
 @command("/import", "Bring in a spreadsheet or a chat export", topic="Manage", where="private")
@@ -80,13 +84,22 @@ def _preview(
     if summary.is_empty and not chats:
         return Reply(_result_text(summary, 0, 0, reading.notes, turn.now))
 
-    def confirm(label: str, *, skip: bool) -> Button:
-        return confirm_import.once(label, ref, size, turn.now.order, chats, skip, answers, name)
+    is_offered_a_tag = reading.of_firms and not any(row.tags for row in reading.books[0].entries)
+    tagged = answers | {"tag": FIRMS_TAG} if is_offered_a_tag else answers
 
-    rows = [[confirm("Import", skip=False), buttons.cancel()]]
+    def confirm(label: str, chosen: dict[str, str], *, skip: bool = False) -> Button:
+        return confirm_import.once(label, ref, size, turn.now.order, chats, skip, chosen, name)
+
+    reply = Reply(_preview_text(summary, len(chats), reading.notes, turn.now))
+    if is_offered_a_tag:
+        reply.append(f"As #{FIRMS_TAG}, they share one count, and each gets two weeks to answer.")
+        reply.add_buttons([confirm(f"Import as #{FIRMS_TAG}", tagged)])
+    plain_import = confirm("Import with no tag" if is_offered_a_tag else "Import", answers)
+    reply.add_buttons([plain_import, buttons.cancel()])
     if summary.same_day:
-        rows.append([confirm(f"Skip the {summary.same_day:,} on the same day", skip=True)])
-    return Reply(_preview_text(summary, len(chats), reading.notes, turn.now), rows)
+        skip = f"Skip the {summary.same_day:,} on the same day"
+        reply.add_buttons([confirm(skip, tagged, skip=True)])
+    return reply
 
 
 @action("import", draft=True)
@@ -118,7 +131,11 @@ def import_file(
     text = _result_text(private.summary, len(restored), left_out, reading.notes, turn.now)
     if private.summary.is_empty and not restored:
         return Reply(text)
-    return _carry_out(turn, private, restored, Reply(text))
+    reply = Reply(text)
+    if "tag" in given.answers:
+        tag = clean_tag(given.answers["tag"])
+        reply.add_buttons([odds.show_tag.button(f"Odds for {odds.tag_label(tag)}", tag)])
+    return _carry_out(turn, private, restored, reply)
 
 
 def _carry_out(turn: Turn, private: Plan, in_groups: list[Plan], reply: Reply) -> Reply:
@@ -144,6 +161,8 @@ def _read(turn: Turn, file: BinaryIO, given: Given) -> Contents:
     time = max(now.time, int(turn.host.clock()))
     order = convert(given.answers.get("date_order", now.order), DateOrder | None)
     reading = read(file, Options(now.zone, time, hours, order, given.answers, given.name))
+    if "tag" in given.answers:
+        _add_tag(reading, clean_tag(given.answers["tag"]))
     reading.chats = one_each(reading.chats)
     if reading.chats:
         reading.notes.insert(
@@ -154,12 +173,24 @@ def _read(turn: Turn, file: BinaryIO, given: Given) -> Contents:
     return reading
 
 
+def _add_tag(reading: Contents, tag: str) -> None:
+    if reading.chats or len(reading.books) != 1:
+        raise UserError("Only a table can be given a tag.")
+    (book,) = reading.books
+    with_tag = cache(lambda tags: clean_tags([*tags, tag]))
+    for row in book.entries:
+        row.tags = with_tag(row.tags)
+        row.sent |= reading.of_firms  # so that a tag's count sets the newest apart, replied or not
+    if reading.of_firms:
+        book.tags = [*book.tags, TagRecord(tag, wait_hours=FIRMS_WAIT_HOURS)]
+
+
 def _recent_people(book: Book) -> Markup:
     tallies = [
         (person, entries.tally(book, person.id)) for person in people.recent(book, 0, RECENT_SHOWN)
     ]
     rows = [
-        html("{}: {} of {} answered", shown(person.name), f"{tally.yes:,}", f"{tally.tries:,}")
+        html("{}: {} replied", shown(person.name), text.of(tally.yes, tally.tries))
         for person, tally in tallies
         if tally.tries
     ]
@@ -185,12 +216,7 @@ def _plans(turn: Turn, reading: Contents, *, skip_same_day: bool) -> list[Plan]:
         apply.clear_leftovers(Book(connection, chat, user))
         with connection.transaction(write=False):
             book = Book(connection, chat, user, turn.incoming.user_name)
-            logs = reading.chats if book.private else []
-            plans.append(
-                plan_import(
-                    book, record, zone, skip_same_day=skip_same_day, logs=logs, until=reading.until
-                )
-            )
+            plans.append(plan_import(book, record, zone, skip_same_day=skip_same_day, file=reading))
     return plans
 
 
@@ -198,7 +224,7 @@ def _how_to_import(*, local: bool) -> Markup:
     how = html("Type {}", code("/import FILE")) if local else "Send me a file"
     return lines(
         html("{}, and I'll show a preview first. I can read:", how),
-        "· a CSV or xlsx table with name, date and outcome columns",
+        "· a CSV or xlsx table with names and dates, such as a job tracker",
         "· a file from /export",
         "· a WhatsApp chat, from “Export chat”",
         "· Instagram or Messenger messages, from “Download your information” as JSON",
@@ -213,10 +239,11 @@ def _preview_text(summary: Summary, groups: int, notes: list[str], now: Now) -> 
         html("<b>Import {}?</b>", counted(total, "entry") if total else "this file"),
         *_new_rows(summary, now),
         _if(summary.settles, f"It settles {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.news, f"It has news of {counted(summary.news, 'attempt')}."),
         _if(summary.mends, f"It corrects {counted(summary.mends, 'outcome')} that I had missed."),
         _if(summary.invented, f"It removes {_invented(summary)}."),
         _if(_only_updates(summary), "It adds no attempts, but brings reply times up to date."),
-        _if(summary.extras, "It fills in settings, signs and guesses. Any you have set stay."),
+        _if(summary.extras, "It fills in settings that you have not made yourself."),
         _if(groups, f"It restores your records in {_groups(groups)}, if you are still a member."),
         *_known_rows(summary),
         _if(
@@ -239,10 +266,12 @@ def _result_text(
         headline,
         *_new_rows(summary, now),
         _if(summary.settles, f"Settled {counted(summary.settles, 'waiting attempt')}."),
+        _if(summary.news, f"Added news of {counted(summary.news, 'attempt')}."),
+        _if(summary.tagged, f"Tagged {counted(summary.tagged, 'entry')} that you had."),
         _if(summary.mends, f"Corrected {counted(summary.mends, 'outcome')} that I had missed."),
         _if(summary.invented, f"Removed {_invented(summary)}."),
         _if(_only_updates(summary), "Brought reply times up to date."),
-        _if(summary.extras, "Filled in settings, signs and guesses."),
+        _if(summary.extras, "Filled in settings that you had not made yourself."),
         _if(restored, f"Restored your records in {_groups(restored)}."),
         _if(
             left_out,
@@ -268,6 +297,8 @@ def _new_rows(summary: Summary, now: Now) -> list[str | None]:
     days = [text.day(time, now, weekday=False, year=True) for time in summary.span]
     return [
         ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count),
+        _if(new.good + new.bad, f"Of the replies, {new.good:,} good news and {new.bad:,} bad"),
+        _if(new.waiting, "Any that is past its wait counts as no reply so far."),
         _if(summary.mine, f"In {summary.mine:,} of them, the one to answer was you (/me)"),
         " to ".join(dict.fromkeys(days)),
         _people(summary.names),
@@ -275,8 +306,7 @@ def _new_rows(summary: Summary, now: Now) -> list[str | None]:
 
 
 def _people(names: list[str]) -> Markup:
-    # A wrong guess at the file's encoding shows in the accents, so those come first.
-    listed: list[str] = [shown(name) for name in sorted(names, key=str.isascii)[:NAMES_SHOWN]]
+    listed: list[str] = [shown(name) for name in names[:NAMES_SHOWN]]
     if len(names) > NAMES_SHOWN:
         listed.append(f"and {len(names) - NAMES_SHOWN:,} more")
     return html("{}: {}", counted(len(names), "person"), text.joined(", ", listed))

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, tzinfo
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 
-from bot.transfer.match import SUREST, Identities, match
-from bot.transfer.records import EntryRecord
+from bot.transfer.match import SUREST, TRACKER_TESTS, Identities, match
+from bot.transfer.records import Contents, EntryRecord
 from storage import stretches
 from storage.book import Book
 from storage.models import Entry
@@ -19,7 +20,11 @@ ROWS_AT_A_TIME = 10_000
 class Comparison:
     """Go through `pairs` first. The other methods are about the rows that it leaves."""
 
-    def __init__(self, book: Book, rows: list[EntryRecord], who: Identities) -> None:
+    def __init__(
+        self, book: Book, rows: list[EntryRecord], who: Identities, kind: Contents
+    ) -> None:
+        self._match = partial(match, who=who, by_role=kind.has_roles)
+        self._tests = TRACKER_TESTS if kind.of_firms else None
         self._book, self._rows, self._who = book, rows, who
         self._is_paired = bytearray(book.last_id + 1)  # by entry id; a set would be 60 times larger
         self._unpaired = sorted(rows, key=attrgetter("time"))  # so that a slice spans little time
@@ -30,14 +35,14 @@ class Comparison:
         for test in SUREST:
             left = []
             for rows in self._slices():
-                found = match(rows, self._twins(rows).values(), self._who, [test])
+                found = self._match(rows, self._twins(rows).values(), tests=[test])
                 yield from self._take(found.pairs)
                 left += found.new_rows
             self._unpaired = left
         twins: dict[int, Entry] = {}
         for rows in self._slices():
             twins |= self._twins(rows)
-        found = match(self._unpaired, twins.values(), self._who)
+        found = self._match(self._unpaired, twins.values(), tests=self._tests)
         yield from self._take(found.pairs)
         self._unpaired = found.new_rows
 

@@ -130,13 +130,22 @@ _LIKENESSES = (
 )
 _TESTS = list(product(_LIKENESSES, _MOMENTS))
 SUREST = _TESTS[: len(_MOMENTS)]
+# One application is one row of a tracker, whatever has become of it since.
+TRACKER_TESTS = _TESTS + list(product([_Likeness(lambda _: True, lambda _: True)], _MOMENTS))
+
+
+def _role(attempt: Entry | EntryRecord) -> str:
+    """Whatever was noted later follows a semicolon."""
+    return name_key(attempt.note.partition(";")[0])
 
 
 def match(
     rows: list[EntryRecord],
     entries: Iterable[Entry],
     who: Identities,
-    tests: Iterable[tuple[_Likeness, _Moment]] = _TESTS,
+    tests: Iterable[tuple[_Likeness, _Moment]] | None = None,
+    *,
+    by_role: bool = False,
 ) -> Matches:
     """Pairs each row and each entry at most once, and leaves the other rows in their order.
 
@@ -144,9 +153,9 @@ def match(
     """
     pairs: list[tuple[EntryRecord, Entry]] = []
     entries = sorted(entries, key=attrgetter("id"))
-    for likeness, moment in tests:
+    for likeness, moment in tests or _TESTS:
         if rows and entries:
-            found, rows, entries = _pair_off(rows, entries, who, likeness, moment)
+            found, rows, entries = _pair_off(rows, entries, who, likeness, moment, by_role)
             pairs += found
     return Matches(pairs, rows, entries)
 
@@ -157,20 +166,22 @@ def _pair_off(
     who: Identities,
     likeness: _Likeness,
     moment: _Moment,
+    by_role: bool,
 ) -> Matches:
     piles: dict[Hashable, list[Entry]] = defaultdict(list)
     moments = set(map(moment, rows)) - {None}
     for entry in reversed(entries):  # the oldest ends on top
         if (when := moment(entry)) in moments:
-            piles[when, entry.person, entry.side, likeness.of_entry(entry)].append(entry)
+            role = _role(entry) if by_role else ""
+            piles[when, entry.person, entry.side, likeness.of_entry(entry), role].append(entry)
     if not piles:
         return Matches([], rows, entries)
 
     pairs = []
     # A name that has passed from one person to another chooses last, as it has more to choose from.
     for row in sorted(rows, key=lambda row: len(who[row.name])):
-        for person in who[row.name]:
-            if pile := piles.get((moment(row), person.id, row.side, likeness.of_row(row))):
+        for person, role in product(who[row.name], [_role(row), ""] if by_role else [""]):
+            if pile := piles.get((moment(row), person.id, row.side, likeness.of_row(row), role)):
                 pairs.append((row, pile.pop()))
                 break
     paired = set(map(id, chain.from_iterable(pairs)))

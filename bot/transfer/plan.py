@@ -13,12 +13,19 @@ from msgspec.structs import asdict, replace
 
 from bot import counts
 from bot.errors import UserError
-from bot.parsing.names import name_key
+from bot.parsing.names import MAX_TAGS, name_key
 from bot.timeline import Timeline
 from bot.transfer import chats
 from bot.transfer.compare import Comparison
 from bot.transfer.match import Identities, identify
-from bot.transfer.records import BookRecord, ChatLog, ChatRecord, EntryRecord, PersonRecord
+from bot.transfer.records import (
+    BookRecord,
+    ChatLog,
+    ChatRecord,
+    Contents,
+    EntryRecord,
+    PersonRecord,
+)
 from storage import entries, people, stretches
 from storage.book import Book
 from storage.models import (
@@ -49,6 +56,8 @@ class Summary:
     span: tuple[int, int] | None = None
     names: list[str] = field(default_factory=list)
     settles: int = 0
+    news: int = 0  # settled entries that a tracker has news of
+    tagged: int = 0  # entries already here that gain a tag
     known: int = 0  # rows that the book has already
     differing: int = 0  # how many of those have another outcome there
     same_day: int = 0  # new rows on the day of an entry for the same person
@@ -61,7 +70,13 @@ class Summary:
     @property
     def is_empty(self) -> bool:
         return not (
-            self.new.total or self.settles or self.extras or self.invented or self.updates_chats
+            self.new.total
+            or self.settles
+            or self.news
+            or self.tagged
+            or self.extras
+            or self.invented
+            or self.updates_chats
         )
 
 
@@ -93,18 +108,23 @@ def plan_import(
     zone: tzinfo,
     *,
     skip_same_day: bool,
-    logs: Sequence[ChatLog] = (),
-    until: int = 0,
+    file: Contents,
 ) -> Plan:
     """Adds the rows that the book lacks, and settles waiting entries that the file answers."""
+    logs = file.chats if book.private else []
     record = replace(record, people=record.people + chats.people(logs))
     identities = identify(book.select(Person), record)
     plan = Plan(book, {name: found[0] for name, found in identities.items()})
-    invented = _join_chats(book, record, logs, identities, until)
-    comparison = Comparison(book, record.entries, identities)
+    invented = _join_chats(book, record, logs, identities, file.until)
+    comparison = Comparison(book, record.entries, identities, file)
     for row, entry in comparison.pairs():
         is_from_chat = row.seen and not row.imported_as
-        (_reconcile_seen if is_from_chat else _reconcile)(plan, row, entry)
+        if is_from_chat:
+            _reconcile_seen(plan, row, entry)
+        elif file.of_firms:
+            _reconcile_application(plan, row, entry)
+        else:
+            _reconcile(plan, row, entry)
     plan.removals = list(filter(comparison.set_aside, invented))
     plan.summary.invented = len(plan.removals)
     plan.rows = comparison.new_rows()
@@ -228,6 +248,35 @@ def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
         plan.typed_twins.append((row, entry))
 
 
+def _reconcile_application(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+    """A newer copy of a tracker may also bring a late reply, news, a role or a tag."""
+    is_late = (entry.outcome, row.outcome) == ("no", "yes") and entry.imported_as != "yes"
+    values: dict[str, Any] = {}
+    if is_late:
+        values = {
+            "outcome": "yes",
+            "imported_as": "yes",
+            "settled": row.settled,
+            "exact": row.exact,
+        }
+    if (is_late or entry.outcome == "yes") and row.news and entry.news not in ("good", row.news):
+        values["news"] = row.news
+    earlier = len(plan.changes)
+    if values:
+        plan.summary.news += 1
+    else:
+        _reconcile(plan, row, entry)
+    if len(plan.changes) > earlier:  # one entry takes one change
+        values = plan.changes.pop()[1]
+    if tags := [tag for tag in row.tags if tag not in entry.tags]:
+        values["tags"] = [*entry.tags, *tags][:MAX_TAGS]
+        plan.summary.tagged += 1
+    if row.note and not entry.note:
+        values["note"] = row.note
+    if values:
+        plan.changes.append((entry, values))
+
+
 def _plan_extras(plan: Plan, record: BookRecord, *, overwrite: bool) -> None:
     """Copies settings, tags, signs and people. The book's own values stay, unless `overwrite`."""
     book = plan.book
@@ -300,7 +349,11 @@ def _check_room(plan: Plan) -> None:
 
 def _summarise_rows(plan: Plan) -> None:
     summary, rows = plan.summary, plan.rows
-    summary.new = Tally(**Counter[str](row.outcome for row in rows))
+    summary.new = Tally()
+    for state, count in Counter(
+        (row.outcome == "yes" and row.news) or row.outcome for row in rows
+    ).items():
+        summary.new.add(state, count)
     summary.mine = sum(row.side == "me" for row in rows)
     summary.span = _span(rows)
     summary.names = [person.name for person in plan.people_with_rows()]

@@ -10,7 +10,7 @@ import pytest
 from bot.features import export as feature
 from bot.transfer import compare, export
 from bot.transfer.plan import plan_import
-from bot.transfer.records import VERSION, Archive, BookRecord, EntryRecord
+from bot.transfer.records import VERSION, Archive, BookRecord, Contents, EntryRecord
 from storage.book import Book
 from storage.connection import Connection
 from tests.transfer.talk import adds_nothing, exported, history, imported, table
@@ -34,7 +34,9 @@ async def test_two_rows_years_apart_read_only_the_entries_near_them(ann, book):
     rows = [EntryRecord("Sam", time, "yes") for time in (FIRST, FIRST + 2999 * DAY + 60)]
     opened, read = book(), []
     opened.connection.row_factory = lambda _, row: read.append(row) or row
-    summary = plan_import(opened, BookRecord(entries=rows), UTC, skip_same_day=False).summary
+    summary = plan_import(
+        opened, BookRecord(entries=rows), UTC, skip_same_day=False, file=Contents([])
+    ).summary
     assert (summary.known, summary.new.total, summary.same_day) == (1, 1, 1)
     assert len(read) < 30
 

@@ -87,7 +87,7 @@ async def test_an_earlier_export_removes_an_invented_attempt_until_undo(world):
     before = await book(ann)
     card = await by_export(ann, [(0, MINE), (2, THEIRS), (3, MINE)])
     assert "Removed 1 entry" in card
-    assert "Alex: 1 of 1 answered" in card
+    assert "Alex: 1 of 1 replied" in card
     assert len(await history(ann)) == 1
     await card.tap("Undo")
     assert await book(ann) == before
@@ -134,7 +134,7 @@ async def test_one_name_in_two_apps_is_one_person(world):
     await by_export(ann, [(0, MINE), (1, THEIRS)])
     question = await ann.upload(WHATSAPP)
     assert question.labels == ["Ann", "Alex"]
-    assert "Alex: 2 of 2 answered" in await question.tap("Ann", "Import")
+    assert "Alex: 2 of 2 replied" in await question.tap("Ann", "Import")
 
 
 async def test_answers_to_several_questions_add_up(world):
