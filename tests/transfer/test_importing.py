@@ -65,7 +65,7 @@ async def test_dates_come_in_as_previewed_even_if_the_setting_changes(ann):
 
 
 async def test_one_bad_row_stops_them_all(world, ann):
-    assert "Row 5: “maybe” is not an outcome" in await ann.upload(FILE + "\nAl,2026-01-09,maybe")
+    assert "Row 5 has a stray" in await ann.upload(FILE + '\n"Al,2026-01-09,no')
     assert await stored(world) == 0
 
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from bot.errors import UserError, quoted
 from bot.parsing.dates import CLOCK_SKEW, EARLIEST, MONTHS, WEEKDAYS, noon
 from bot.parsing.names import clean_tags
-from bot.transfer.records import DateOrderNeeded, Options
+from bot.transfer.records import DateOrderNeeded, Options, Question
 from storage.models import DateOrder
 
 Moment = tuple[int, int | None]  # an entry's `time` and `written`
@@ -44,6 +44,16 @@ _EARLIEST = (EARLIEST.toordinal() - _EPOCH_DAY) * DAY - 14 * 3600  # in the firs
 _NO_OFFSET = timedelta()
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 _LONGEST = 80
+_NO_YEAR = 1904  # stands in for a missing year: it has a 29 February, and no entry is so old
+_RECENT = "recent"
+
+
+class DateError(UserError):
+    """A cell that gives no date that an entry can have."""
+
+
+class FutureError(DateError):
+    """A date that has not come yet."""
 
 
 def guard(text: str) -> str:
@@ -99,12 +109,12 @@ class Dates:
 
     def _read_spelled(self, text: str) -> Moment:
         if not text:
-            raise UserError("The date is missing.")
+            raise DateError("The date is missing.")
         if found := _CLOCK.search(text, text.find(":") - 2, _LONGEST):
             before, after = found.span()
             day, clock = self._day(f"{text[:before]} {text[after:]}"), self._clock(found[0])
             if clock is None:
-                raise UserError(f"{quoted(found[0])} is not a time of day.")
+                raise DateError(f"{quoted(found[0])} is not a time of day.")
             return local(datetime.combine(day, clock), self._zone)
         stamp = _parse_number(text)
         if stamp is None:
@@ -121,8 +131,9 @@ class Dates:
     def _read_day(self, text: str) -> date:
         shown = quoted(text.strip())
         days = _possible_days(text) if len(text) <= _LONGEST else {}
+        days = {order: self._with_year(day, shown) for order, day in days.items()}
         if not days:
-            raise UserError(f"{shown} is not a date. Give day, month and year, like 2026-03-14.")
+            raise DateError(f"{shown} is not a date. Give day, month and year, like 2026-03-14.")
         if None in days:
             return days[None]
         order, source = self._order
@@ -140,6 +151,25 @@ class Dates:
         )
         return day
 
+    def _with_year(self, day: date, shown: str) -> date:
+        if day.year != _NO_YEAR:
+            return day
+        today = datetime.fromtimestamp(self._now, self._zone).date()
+        answer = self._options.answers.get("year", "").strip().lower()
+        if answer == _RECENT:
+            year = today.year - ((day.month, day.day) > (today.month, today.day))
+        elif re.fullmatch(r"[12]\d{3}", answer):
+            year = int(answer)
+        else:
+            years = {str(year): str(year) for year in range(today.year, today.year - 4, -1)}
+            choices = {"The last 12 months": _RECENT} | years
+            question = f"Dates such as {shown} have no year. When were they?"
+            raise Question(question, "year", choices, "--year YEAR")
+        try:
+            return day.replace(year=year)
+        except ValueError:
+            raise DateError(f"{shown} is not a date in {year}.") from None
+
     @cached_property
     def _order(self) -> tuple[DateOrder | None, str]:
         """The order of the first date that fits only one order, and where that is."""
@@ -149,6 +179,11 @@ class Dates:
                 case [order] if order:
                     return order, f"{quoted(cell.strip())} in row {row}"
         return self._options.date_order, "your setting"
+
+
+def looks_like_date(cell: str) -> bool:
+    text = _CLOCK.sub(" ", cell[:_LONGEST]).strip()
+    return bool(_NUMBER.fullmatch(text) or _possible_days(text))
 
 
 def _in_words(day: date) -> str:
@@ -172,15 +207,15 @@ def is_bare_day(written: int | None) -> bool:
 
 def check_moment(moment: int, now: int, what: str) -> None:
     if moment > now + CLOCK_SKEW:
-        raise UserError(f"{what} is in the future.")
+        raise FutureError(f"{what} is in the future.")
     if moment < _EARLIEST:
-        raise UserError(f"{what} is before {EARLIEST.year}.")
+        raise DateError(f"{what} is before {EARLIEST.year}.")
 
 
 def _possible_days(text: str) -> dict[DateOrder | None, date]:
     """Each day that `text` could be, by the order that reads it so; None where order is no issue.
 
-    The result is empty if `text` is not a whole date.
+    The result is empty if `text` is not a date. One with no year is put in `_NO_YEAR`.
     """
     numbers, months = [], []
     for match in _WORDS.finditer(text.lower()):
@@ -191,6 +226,10 @@ def _possible_days(text: str) -> dict[DateOrder | None, date]:
             months.append(str(MONTHS[word]))
         elif word not in _FILLERS:
             return {}
+    if str(_NO_YEAR) in numbers:
+        return {}
+    if len(numbers) + len(months) == 2:
+        numbers.append(str(_NO_YEAR))
     days: dict[DateOrder | None, date | None]
     match numbers, months:
         case [digits], [] if len(digits) == 8:

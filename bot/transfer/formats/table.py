@@ -1,67 +1,62 @@
-"""A table of attempts, from CSV or a workbook: its header, and then its rows."""
+"""A table of attempts, from CSV or a workbook: the rows under its header."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from zoneinfo import ZoneInfo
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.errors import UserError, quoted
 from bot.parsing.names import clean_name, name_key, printable
-from bot.parsing.words import parse_answer
-from bot.transfer.formats.cells import DAY, Dates, is_bare_day, split_tags, unguard
+from bot.transfer.formats.answers import answers_about, loosely
+from bot.transfer.formats.cells import (
+    DAY,
+    DateError,
+    Dates,
+    FutureError,
+    Moment,
+    is_bare_day,
+    split_tags,
+    unguard,
+)
+from bot.transfer.formats.header import NONE, SEARCHED_ROWS, Cells, Header, find_header
+from bot.transfer.formats.headings import bare
+from bot.transfer.formats.statuses import RESULTS, Statuses, known_meaning
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import BookRecord, Contents, EntryRecord, Options, Question
-from storage.models import MAX_ENTRIES, MAX_NOTE, News, Outcome, Side
+from storage.models import MAX_ENTRIES, MAX_NOTE, News, Side
 
-Cells = list[str]  # one row of a table
+__all__ = ["Cells", "RowError", "Table", "find_header", "first_few"]
 
 # Gives a table's rows from the top, each time it is called.
 RowSource = Callable[[], Iterator[Cells]]
 
-_SEARCHED_ROWS = 50
-_REQUIRED = ("name", "time", "outcome")
-_WIDEST = 16_384  # a spreadsheet's last column
-
 _MAX_ROWS = 3 * MAX_ENTRIES  # empty ones included
-_COLUMNS = ("name", "time", "clock", "outcome", "side", "tags", "news", "note", "settled")
+_COLUMNS = (
+    "name",
+    "time",
+    "clock",
+    "outcome",
+    "side",
+    "tags",
+    "news",
+    "note",
+    "applied",
+    "settled",
+)
+_NAMED = 5  # rows in one note
 
-# Where a table has two headings for one column, the earlier one here wins.
-_HEADINGS = {
-    "name": "name, person, full name, contact name, person name, who, contact, friend, "
-    "recipient, to, company, lead, client",
-    "time": "datetime, date time, date and time, date, day, when, date sent, sent date, sent at, "
-    "sent on, timestamp, time stamp, sent, date contacted, contacted, date applied, applied",
-    "clock": "time, time of day, time sent",
-    "outcome": "outcome, replied, responded, answered, heard back, got reply, did they reply, "
-    "reply, response, answer, result, status",
-    "side": "side",
-    "tags": "tags, tag, labels, label",
-    "settled": "settled, settled at, settled on, replied at, replied on, reply date, date replied",
-    "news": "news",
-    "note": "note, notes",
-}
-_MEANINGS = {
-    heading.replace(" ", ""): (column, rank)
-    for column, headings in _HEADINGS.items()
-    for rank, heading in enumerate(headings.split(", "))
-}
-# As in "Replied? (y/n)". An offset such as "(UTC+2)" is not mere decoration, and stays.
-_DECORATION = re.compile(r"\((?!.*(?:utc|gmt) ?[+-]).*\)|\b(?:utc|gmt)\W*$|[\W_]")
-_UTC = re.compile(r"\b(?:utc|gmt)\b", re.IGNORECASE)
-_OUTCOMES: dict[str, Outcome] = {
-    # A spreadsheet saves TRUE and FALSE in its own language.
-    **dict.fromkeys(("t", "replied", "✓", "✔", "wahr", "vrai", "verdadero", "истина"), "yes"),
-    **dict.fromkeys(("f", "no reply", "✗", "✘", "falsch", "faux", "falso", "ложь"), "no"),
-    **dict.fromkeys(("waiting", "pending"), "waiting"),
-    **dict.fromkeys(("skipped", "skip"), "skipped"),
-}
+_NOT_ATTEMPTS = "Left out, as not an attempt"
+_NO_NAME = "Left out, with no name"
+_NO_DATE = "Left out, with no date that I can read"
+_FUTURE = "Left out, with a date in the future"
+_REPLIED = "Counted as replied, going by the reply date"
+_ODD_REPLY_DATE = "Read without a reply date that is unclear, too early or in the future"
 _NOTES_CUT = f"Long notes are cut to {MAX_NOTE} characters."
-_BIT = re.compile(r"([01])(?:[.,]0+)?(?:e\+0+)?")  # in whichever number format
+
 _SIDES: dict[str, Side] = {"": "them", "them": "them", "me": "me"}
 _NEWS: dict[str, News] = {"good": "good", "good news": "good", "bad": "bad", "bad news": "bad"}
 _remembered = lru_cache(2**15)  # most cells repeat, so each distinct one is read once
@@ -71,74 +66,26 @@ class RowError(UserError):
     """An error whose message already gives the row number."""
 
 
-class Header(Struct):
-    number: int
-    cells: Cells
-    columns: dict[str, int]  # "clock" is a time of day kept apart from its date
+class Remarks:
+    """The rows that the preview should point out: how many of each kind, and the first few."""
 
-    @property
-    def missing(self) -> list[str]:
-        return [column for column in _REQUIRED if column not in self.columns]
+    def __init__(self) -> None:
+        self.sheet = ""
+        self._counts: Counter[str] = Counter()
+        self._named: defaultdict[str, list[str]] = defaultdict(list)
 
-    @property
-    def unread(self) -> list[str]:
-        read = set(self.columns.values())
-        return [cell for at, cell in enumerate(self.cells) if cell.strip() and at not in read]
+    def add(self, remark: str, number: int, name: str) -> None:
+        self._counts[remark] += 1
+        if self._counts[remark] <= _NAMED:
+            who = f" {quoted(name.strip())}" if name.strip() else ""
+            where = f" of {quoted(self.sheet)}" if self.sheet else ""
+            self._named[remark].append(f"row {number}{where}{who}")
 
-    @property
-    def is_our_export(self) -> bool:
-        """Its `settled` may be only the moment of a tap."""
-        return self.cells[:6] == ["name", "time", "outcome", "side", "tags", "settled"]
-
-    @property
-    def in_utc(self) -> bool:
-        return bool(_UTC.search(self.cells[self.columns.get("clock", self.columns["time"])]))
-
-    def check(self) -> None:
-        """Refuse a header that lacks a column, or has one twice."""
-        if len(self.missing) == len(_REQUIRED):
-            raise UserError(
-                "I found no header row. A table needs the headings name, time and outcome."
-            )
-        if self.missing:
-            raise UserError(
-                f"Row {self.number} looks like the header, but has no column for the "
-                f"{' or the '.join(self.missing)}. It needs name, time and outcome."
-            )
-        read = {_meaning(self.cells[at]) for at in self.columns.values()}
-        for cell in self.unread:
-            if _meaning(cell) in read:
-                raise UserError(f"Row {self.number} has two columns headed {quoted(cell)}.")
-
-
-def find_header(rows: Iterable[Cells]) -> Header:
-    """The first row that has every heading we need, or else the one that comes closest."""
-    return best_header(
-        Header(number, row, _columns(row))
-        for number, row in enumerate(islice(rows, _SEARCHED_ROWS), start=1)
-    )
-
-
-def best_header(candidates: Iterable[Header]) -> Header:
-    best = Header(0, [], {})
-    for header in candidates:
-        if not header.missing:
-            return header
-        if len(header.missing) < len(best.missing):
-            best = header
-    return best
-
-
-def _columns(row: Cells) -> dict[str, int]:
-    known = [(found, at) for at, cell in enumerate(row[:_WIDEST]) if (found := _meaning(cell))]
-    columns = {column: at for (column, _), at in sorted(known, reverse=True)}
-    if "time" not in columns and "clock" in columns:
-        columns["time"] = columns.pop("clock")
-    return columns
-
-
-def _meaning(cell: str) -> tuple[str, int] | None:
-    return _MEANINGS.get(_DECORATION.sub("", cell[:80].lower())) if cell else None
+    def notes(self) -> list[str]:
+        return [
+            f"{remark}: {count:,} ({', '.join(self._named[remark])}{', …' * (count > _NAMED)})."
+            for remark, count in self._counts.items()
+        ]
 
 
 class Table:
@@ -149,60 +96,96 @@ class Table:
         self._options = options
         self._entries: list[EntryRecord] = []
         self._people: set[str] = set()
+        self._statuses = Statuses(options)
+        self._remarks = Remarks()
+        self._chosen = answers_about("column", options)
+        self._headers: list[Header] = []
+        self._bad_date = ""  # the first, to explain a table of which nothing is left
 
     def contents(self) -> Contents:
+        for heading in self._chosen.values():
+            if loosely(heading) != NONE and all(h.find(heading) is None for h in self._headers):
+                raise UserError(f"That table has no column headed {quoted(heading)}.")
+        self._statuses.ask()
+        remarks = self._remarks.notes()
         if not self._entries:
-            raise UserError("That table has a header, but no rows under it.")
-        return Contents([BookRecord(entries=self._entries)], list(dict.fromkeys(self.notes)))
+            why = " ".join([self._bad_date, *remarks]).strip()
+            raise UserError(why or "That table has a header, but no rows under it.")
+        return Contents(
+            [BookRecord(entries=self._entries)],
+            list(dict.fromkeys(remarks + self.notes)),
+            of_firms=all(header.of_firms for header in self._headers),
+        )
 
-    def add(self, rows: RowSource, header: Header) -> None:
-        header.check()
-        options = replace(self._options, zone=ZoneInfo("UTC")) if header.in_utc else self._options
+    def add(self, rows: RowSource, header: Header, sheet: str = "") -> None:
+        sample = list(islice(rows(), header.number, header.number + SEARCHED_ROWS))
+        header.complete(self._chosen, sample)
+        self._headers.append(header)
+        self._remarks.sheet = sheet
+        options = replace(
+            self._options,
+            zone=ZoneInfo("UTC") if header.in_utc else self._options.zone,
+            date_order=header.date_order or self._options.date_order,
+        )
         dates = Dates(options, lambda: _date_cells(rows, header))
         first = len(self._entries)
         self._add_rows(rows, header, dates)
         _read_midnights_as_days(self._entries[first:], dates)
         if any("".join(row).strip() for row in islice(rows(), header.number - 1)):
             self.notes.append(f"Nothing above the header in row {header.number} is read.")
+        if "outcome" not in header.columns:
+            self.notes.append("With no column for the outcome, attempts come in as waiting.")
         if header.unread:
             self.notes.append(f"Columns not read: {first_few(header.unread)}.")
         if dates.note:
             self.notes.append(dates.note)
 
     def _add_rows(self, rows: RowSource, header: Header, dates: Dates) -> None:
-        name_of, outcome_of = _remembered(self._name), _remembered(_outcome)
+        name_of, meaning_of = _remembered(self._name), _remembered(self._statuses.meaning)
         side_of, tags_of = _remembered(_side), _remembered(split_tags)
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
-        entries, idle, is_ours = self._entries, [], header.is_our_export
+        entries, remark, is_ours = self._entries, self._remarks.add, header.is_our_export
         heading = _picker(header)([*header.cells, ""])
         for number, cells in _body(rows, header):
-            name, time, clock, outcome, side, tags, news, note, settled = cells
+            name, time, clock, status, side, tags, news, note, applied, settled = cells
+            meaning = meaning_of(status)
+            if meaning == "skip" or (applied and known_meaning(applied) in ("no", "skip")):
+                remark(_NOT_ATTEMPTS, number, name)
+                continue
             try:
-                moment, written = moment_of(f"{time} {clock}" if clock else time)
-                entry = EntryRecord(
-                    name_of(name), moment, outcome_of(outcome), side_of(side), tags_of(tags)
-                )
+                moment, written = moment_of(f"{time} {clock}" if clock and time else time)
+                if not (person := name_of(name)):
+                    remark(_NO_NAME, number, name)
+                    continue
+                outcome, said = RESULTS[meaning or "waiting"]
+                entry = EntryRecord(person, moment, outcome, side_of(side), tags_of(tags))
                 entry.written, entry.note = written, note_of(note)
-                if news and not news.isspace():
-                    entry.news = _news(news)
+                entry.news = _news(news) if news and not news.isspace() else said
                 if settled and not settled.isspace():
-                    _settle(entry, *moment_of(settled))
+                    if odd := _read_reply_date(entry, settled, moment_of):
+                        remark(odd, number, name)
                     entry.exact &= not is_ours
             except (Question, RowError):
                 raise
-            except UserError as error:
-                if "".join(cells).strip() and cells != heading:
-                    raise RowError(f"Row {number}: {error}") from None
-                idle.append(str(number))
+            except DateError as error:
+                if cells == heading or not (name + time + status).strip():
+                    remark(_NOT_ATTEMPTS, number, name)
+                else:
+                    remark(_FUTURE if isinstance(error, FutureError) else _NO_DATE, number, name)
+                    self._bad_date = self._bad_date or f"Row {number}: {error}"
                 continue
+            except UserError as error:
+                raise RowError(f"Row {number}: {error}") from None
+            if meaning is None:
+                self._statuses.ask_later(status)
             entries.append(entry)
             if number > MAX_ENTRIES:
                 check_entries(len(entries))
         check_entries(len(entries))
-        if idle:
-            self.notes.append(f"Rows that hold no entry: {first_few(idle, str)}.")
 
     def _name(self, cell: str) -> str:
+        if not name_key(cell):
+            return ""
         name = clean_name(unguard(cell.strip()))
         self._people.add(name_key(name))
         check_people(len(self._people))
@@ -223,12 +206,15 @@ def _picker(header: Header) -> Callable[[Cells], tuple[str, ...]]:
 def _body(rows: RowSource, header: Header) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The number and the cells of each row under the header, empty rows aside."""
     width, pick = len(header.cells), _picker(header)
+    ends_in_notes = bare(header.cells[-1]) in ("note", "notes", "comment", "comments")
     for number, row in enumerate(islice(rows(), header.number, None), header.number + 1):
         if number > _MAX_ROWS:
             raise RowError(f"That table has more than {_MAX_ROWS:,} rows.")
         if not any(row):
             continue
         if len(row) != width:
+            if ends_in_notes and len(row) > width:  # typed by hand, with no quotes round a comma
+                row[width - 1 :] = [", ".join(filter(None, row[width - 1 :]))]
             if "".join(row[width:]).strip():
                 raise RowError(
                     f"Row {number} has more cells than the header. "
@@ -246,16 +232,6 @@ def _date_cells(rows: RowSource, header: Header) -> Iterator[tuple[int, str]]:
             yield number, settled
 
 
-def _outcome(cell: str) -> Outcome:
-    word = name_key(cell)
-    if bit := _BIT.fullmatch(word):
-        return "yes" if bit[1] == "1" else "no"
-    if outcome := parse_answer(word) or _OUTCOMES.get(word):
-        return outcome
-    problem = f"{quoted(cell.strip())} is not an outcome" if word else "The outcome is missing"
-    raise UserError(f"{problem}. Use yes, no, waiting or skipped.")
-
-
 def _side(cell: str) -> Side:
     if side := _SIDES.get(name_key(cell)):
         return side
@@ -268,15 +244,27 @@ def _news(cell: str) -> News:
     raise UserError(f"{quoted(cell.strip())} is not news. Use good or bad, or leave it empty.")
 
 
-def _settle(entry: EntryRecord, moment: int, written: int | None) -> None:
-    if entry.outcome == "waiting":
-        raise UserError("It is still waiting, yet has a time when it was settled.")
+def _read_reply_date(
+    entry: EntryRecord, cell: str, moment_of: Callable[[str], Moment]
+) -> str | None:
+    """Gives what the preview should say about it, if anything."""
+    was_waiting = entry.outcome == "waiting"
+    try:
+        moment, written = moment_of(cell)
+    except DateError:
+        if was_waiting and (said := known_meaning(cell)) in ("yes", "good", "bad"):
+            entry.outcome, entry.news = RESULTS[said]
+            return _REPLIED
+        return _ODD_REPLY_DATE if any(map(str.isdigit, cell)) else None
+    if moment <= entry.time and entry.time - moment > _leeway(written) + _leeway(entry.written):
+        return _ODD_REPLY_DATE
+    if was_waiting:
+        entry.outcome = "yes"
     if moment > entry.time:
         entry.settled = moment
         is_later_day = written is not None and written // DAY > (entry.written or entry.time) // DAY
         entry.exact = entry.outcome == "yes" and (is_later_day or not is_bare_day(written))
-    elif entry.time - moment > _leeway(written) + _leeway(entry.written):
-        raise UserError("It is settled before it happened.")
+    return _REPLIED if was_waiting else None
 
 
 def _leeway(written: int | None) -> int:
@@ -293,6 +281,6 @@ def _read_midnights_as_days(entries: list[EntryRecord], dates: Dates) -> None:
                 entry.settled, entry.exact = None, False
 
 
-def first_few(texts: list[str], show: Callable[[str], str] = quoted, limit: int = 5) -> str:
+def first_few(texts: list[str], limit: int = 5) -> str:
     more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
-    return ", ".join(show(text.strip()) for text in texts[:limit]) + more
+    return ", ".join(quoted(text.strip()) for text in texts[:limit]) + more

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import IO, BinaryIO
 from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bot.errors import UserError, quoted
-from bot.transfer.formats.table import Cells, Table, best_header, find_header, first_few
+from bot.transfer.formats.header import Cells, Header, find_header
+from bot.transfer.formats.table import Table, first_few
 from bot.transfer.limits import MB
-from bot.transfer.records import Contents, Options
+from bot.transfer.records import Contents, Options, Question
 
 _CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d{1,10})["']""")
 _SPARE_CELLS = 4_000_000
@@ -23,27 +24,28 @@ def read_workbook(stream: BinaryIO, archive: ZipFile, options: Options) -> Conte
             with archive.open(member) as sheet:
                 _check_extent(sheet, _SPARE_CELLS + member.file_size // 20)
     table = Table(options)
-    read, headers = [], []
     try:
         stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(stream)
-        for about in workbook.sheets_metadata:
-            if about.visible != SheetVisibleEnum.Visible:
-                continue
-            rows = partial(_rows, workbook.get_sheet_by_name(about.name, load_merged_cells=False))
-            headers.append(header := find_header(rows()))
-            if header.missing:
-                continue
-            read.append(about.name)
+        sheet_named = partial(workbook.get_sheet_by_name, load_merged_cells=False)
+        # A sheet can be large, so only the latest is kept.
+        load = lru_cache(1)(sheet_named)
+        headers = {
+            about.name: find_header(_rows(load(about.name)))
+            for about in workbook.sheets_metadata
+            if about.visible == SheetVisibleEnum.Visible
+        }
+        read = _sheets_of_attempts(headers)
+        for name in read:
             try:
-                table.add(rows, header)
+                table.add(partial(_rows, load(name)), headers[name], name if len(read) > 1 else "")
+            except Question:
+                raise
             except UserError as error:
-                where = f"Sheet {quoted(about.name)}. " if len(workbook.sheet_names) > 1 else ""
-                raise type(error)(f"{where}{error}") from None
+                where = f"Sheet {quoted(name)}. " if len(workbook.sheet_names) > 1 else ""
+                raise UserError(f"{where}{error}") from None
     except CalamineError:
         raise UserError("That workbook is damaged. Save it again, or as CSV.") from None
-    if not read:
-        best_header(headers).check()
     if len(read) > 1:
         table.notes.append(f"Sheets read: {first_few(read)}.")
     if unread := [name for name in workbook.sheet_names if name not in read]:
@@ -51,6 +53,19 @@ def read_workbook(stream: BinaryIO, archive: ZipFile, options: Options) -> Conte
             f"Sheets not read, being hidden or without headings: {first_few(unread)}."
         )
     return table.contents()
+
+
+def _sheets_of_attempts(headers: dict[str, Header]) -> list[str]:
+    """Those with the fullest headers. Beside them may be lists of contacts or of interviews."""
+    if not headers:
+        raise UserError("That workbook has no visible sheet.")
+    fits = {
+        name: (header.is_usable, header.of_applications, -len(header.missing))
+        for name, header in headers.items()
+    }
+    best = max(fits.values())
+    names = [name for name, fit in fits.items() if fit == best]
+    return names if headers[names[0]].is_usable else names[:1]
 
 
 def _check_extent(sheet: IO[bytes], limit: int) -> None:

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.errors import UserError
 from bot.transfer.records import EntryRecord
 from tests.transfer.formats.samples import at, entries, names, reading, refusal, seeded, xlsx
 
@@ -30,45 +29,10 @@ def history(content):
     return [(entry.name, entry.time, entry.outcome, entry.tags) for entry in entries(content)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("separator", ",;\t|")
 def test_any_usual_separator_and_encoding(separator, encoding):
     assert history(saved(ROWS, encoding, delimiter=separator)) == HISTORY
-
-
-@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
-def test_a_tiny_table_is_read_rightly_or_refused_but_never_garbled(encoding):
-    names = {
-        "cp1251": ["Юрий", "Ян", "Ася", "Оля", "Пётр", "Мария Иванова", "Олег", "Катя"],
-        "cp1252": ["Núñez", "Zoë", "Åsa", "João", "Müller", "Seán Ó Briain", "Inês", "Gonçalves"],
-    }[encoding]
-    read_rightly = 0
-    for name in names:
-        content = saved([ROWS[0], [name, "2026-01-05", "no"]], encoding)
-        try:
-            assert entries(content)[0].name == name
-            read_rightly += 1
-        except UserError as error:
-            assert "encoding" in error.problem  # noqa: PT017
-    assert read_rightly >= len(names) / 2
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding", "plain_rows"),
-    [
-        ("Мария Иванова", "cp1251", 5),
-        ("Юрий", "cp1251", 0),
-        ("José Núñez", "cp1252", 5),
-        ("Søren", "cp1252", 0),
-        ("José", "cp1252", 5),
-        ("👩‍👧 李明", "utf-16-le", 0),
-        ("Bríd", "cp1252", 12_000),
-        ("Юрий", "utf-8", 12_000),
-    ],
-)
-def test_one_name_is_enough_to_tell_the_encoding(name, encoding, plain_rows):
-    rows = [ROWS[0], *[["Sam", "2026-01-05", "no"]] * plain_rows, [name, "2026-01-05", "no"]]
-    assert entries(saved(rows, encoding))[-1].name == name
 
 
 @pytest.mark.parametrize(
@@ -148,7 +112,7 @@ def test_a_heading_can_say_utc():
 def test_whatever_is_not_read_is_pointed_out():
     rows = [["My list"], [*ROWS[0], "status"], ROWS[1], ["", "", "", "", "call back"]]
     assert reading(xlsx(Log=rows, Sums=[[1]])).notes == [
-        "Rows that hold no entry: 4.",
+        "Left out, as not an attempt: 1 (row 4).",
         "Nothing above the header in row 2 is read.",
         "Columns not read: “status”.",
         "Sheets not read, being hidden or without headings: “Sums”.",
@@ -159,15 +123,8 @@ def test_whatever_is_not_read_is_pointed_out():
 @pytest.mark.parametrize(
     ("row", "problem"),
     [
-        (",2026-03-04,yes", "Row 4: The name is missing."),
         ("x" * 65 + ",2026-03-04,yes", "Row 4: A name can have up to 64"),
-        ("Sam,,yes", "Row 4: The date is missing."),
-        ("Sam,soon,replied", "Row 4: “soon” is not a date."),
-        ("Sam,2026-03-04", "Row 4: The outcome is missing."),
-        ("Sam,2026-03-04,maybe", "Row 4: “maybe” is not an outcome."),
         ("Sam,2026-03-04,yes,us", "Row 4: “us” is not a side."),
-        ("Sam,2026-03-04,yes,,2026-03-03", "Row 4: It is settled before it happened."),
-        ("Sam,2026-03-04,waiting,,2026-03-05", "Row 4: It is still waiting"),
         ("Sam,2026-03-04,yes,,,more", "Row 4 has more cells than the header."),
         ('"Sam,2026-03-04,yes\nAl,2026-03-04,no', "Row 4 has a stray or unclosed quote."),
     ],
@@ -178,8 +135,8 @@ def test_a_bad_row_is_named_by_number_and_cause(row, problem):
 
 
 def test_a_bad_row_in_a_workbook_has_the_number_that_the_spreadsheet_shows():
-    rows = [[], [], ROWS[0], ["Sam", "2026-03-04", "maybe"]]
-    assert refusal(xlsx(One=ROWS, Two=rows)).startswith("Sheet “Two”. Row 4: “maybe”")
+    rows = [[], [], ROWS[0], ["x" * 65, "2026-03-04", "no"]]
+    assert refusal(xlsx(One=ROWS, Two=rows)).startswith("Sheet “Two”. Row 4: A name")
 
 
 @pytest.mark.parametrize(
@@ -188,7 +145,6 @@ def test_a_bad_row_in_a_workbook_has_the_number_that_the_spreadsheet_shows():
         (ROWS[1:], "no header row"),
         (ROWS[:1], "no rows under it"),
         ([["name", "replied"], ["Sam", "no"]], "no column for the time"),
-        ([[*ROWS[0], "Name"], ROWS[1]], "two columns headed “Name”"),
     ],
 )
 def test_a_bad_header(rows, problem):
@@ -216,6 +172,9 @@ def test_any_table_in_any_layout(people, order, separator, encoding):
     assert [entry.time for entry in expected] == [at(f"{day} 12:00") for _, day in people]
 
 
-@pytest.mark.parametrize("encoding", ["mac_roman", "cp850"])
-def test_an_encoding_that_we_do_not_read_is_named_as_the_cause(encoding):
-    assert "encoding" in refusal(saved([ROWS[0], ["José Núñez", "2026-01-05", "no"]], encoding))
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Michał", "cp1250"), ("Юрий", "cp1251"), ("José", "cp1252"), ("José", "mac_roman")],
+)
+def test_an_old_code_page_is_refused_and_never_garbled(name, encoding):
+    assert "not UTF-8" in refusal(saved([ROWS[0], [name, "2026-01-05", "no"]], encoding))

@@ -1,0 +1,192 @@
+"""Job trackers as people keep them."""
+
+import pytest
+
+from bot.transfer.formats.statuses import MAX_QUESTIONS
+from bot.transfer.records import Question
+from tests.transfer.formats.samples import at, entries, reading, refusal, xlsx
+
+
+def tracker(*statuses):
+    return "Company,Date Applied,Status\n" + "".join(f'Mill,2026-02-16,"{s}"\n' for s in statuses)
+
+
+def results(content, **answers):
+    return [(entry.outcome, entry.news) for entry in entries(content, answers=answers)]
+
+
+def question(content, **options):
+    with pytest.raises(Question) as caught:
+        reading(content, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("statuses", "result"),
+    [
+        (
+            ["Applied", "", "awaiting_response", "No response yet", "1. Submitted"],
+            ("waiting", None),
+        ),
+        (["REJECTED ❌", "Not selected", "interview - rejected"], ("yes", "bad")),
+        (
+            ["Interview", "Phone Screen", "Final round", "Offer 🎉", "Applied → Offer"],
+            ("yes", "good"),
+        ),
+        (["Ghosted", "No Response", "Applied (no reply)"], ("no", None)),
+    ],
+)
+def test_the_usual_statuses(statuses, result):
+    assert results(tracker(*statuses)) == [result] * len(statuses)
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        *("no interview", "not rejected", "offer declined", "Offer - rejected", "withdrawn"),
+        *(
+            "Interview ❌",
+            "rejected?",
+            "Ghosted/Rejected",
+            "interview, ghosted",
+            "🤞",
+            "In progress",
+        ),
+    ],
+)
+def test_a_doubtful_status_is_asked_about(status):
+    assert question(tracker(status)).key == f"status:{status.lower()}"
+
+
+def test_one_question_names_every_unknown_status_once():
+    content = tracker("On ice", "Round B", "round  b", "Hmm")
+    assert str(question(content)) == (
+        "What does the status “Round B” mean? Also new to me: “On ice”, “Hmm”."
+    )
+    answers = {"status:ROUND B ": "Good", "Status: onice": "no reply", "status:hmm": "skip"}
+    assert results(content, **answers) == [("no", None), ("yes", "good"), ("yes", "good")]
+
+
+def test_an_answer_overrides_a_known_word():
+    assert results(tracker("Applied"), **{"status:applied": "no"}) == [("no", None)]
+
+
+def test_a_wrong_answer_is_refused():
+    assert "“meh” is not a meaning" in refusal(tracker("x"), answers={"status:x": "meh"})
+    assert "no column headed “Firm”" in refusal(tracker(""), answers={"column:name": "Firm"})
+
+
+def test_free_text_is_not_asked_about_without_end():
+    assert "More than" in refusal(tracker(*(f"call {n}" for n in range(MAX_QUESTIONS + 1))))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Company Name,Application Date,Application Status,Response Date,Job Title",
+        "company_name,date_applied,STAGE,reply_date,position",
+        "🏢 Company / Organisation,Date Applied (MM/DD),Status:,Date of reply,Role / Title",
+    ],
+)
+def test_the_usual_headings(header):
+    content = (
+        f"Notes,Contact,Name,Date,{header}\nhi,Jo,Jo,2026-05-01,Mill,2026-02-16,yes,2026-02-20,Cook"
+    )
+    (entry,) = entries(content)
+    assert (entry.name, entry.note) == ("Mill", "Cook")
+    assert (entry.time, entry.settled) == (at("2026-02-16 12:00"), at("2026-02-20 12:00"))
+    assert reading(content).of_firms
+
+
+def test_a_list_of_friends_is_not_of_firms():
+    assert not reading("name,date,replied\nSam,2026-02-16,yes").of_firms
+
+
+def test_a_heading_can_give_the_order_of_dates():
+    (entry,) = entries("Company,Date Applied (MM/DD/YY)\nMill,03/04/26", date_order="dmy")
+    assert entry.time == at("2026-03-04 12:00")
+
+
+def test_with_no_outcome_column_all_are_waiting():
+    content = 'Application Date,Company Name,Job Title\n"2/16/26, 8:40 AM",Mill,Cook\n'
+    content += '"2/16/26, 8:40 AM",Mill,Baker'
+    assert [(entry.time, entry.outcome, entry.note) for entry in entries(content)] == [
+        (at("2026-02-16 08:40"), "waiting", role) for role in ("Cook", "Baker")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "outcome"),
+    [("null", "waiting"), ("N/A", "waiting"), ("soon", "waiting"), ("2026-02-20", "yes")],
+)
+def test_only_a_real_reply_date_ends_a_wait(cell, outcome):
+    content = f"Company,Date Applied,Status,Reply Date\nMill,2026-02-16,pending,{cell}"
+    assert results(content) == [(outcome, None)]
+    assert bool(reading(content).notes) == (outcome == "yes")
+
+
+def test_a_reply_date_before_the_attempt_is_pointed_out():
+    found = reading("Company,Date,Status,Reply Date\nMill,2026-02-16,Rejected,2025-02-20")
+    assert found.books[0].entries[0].settled is None
+    assert "too early" in found.notes[0]
+
+
+def test_rows_that_are_left_out_are_counted_and_named():
+    rows = (
+        "Inn,,Saved\nPier,,\n,2026-02-16,\nYard,2031-01-01,\nCompany,Date Applied,Status\nTotal,5,"
+    )
+    found = reading(tracker("Offer") + rows)
+    assert [entry.name for entry in found.books[0].entries] == ["Mill"]
+    assert found.notes == [
+        "Left out, as not an attempt: 2 (row 3 “Inn”, row 7 “Company”).",
+        "Left out, with no date that I can read: 2 (row 4 “Pier”, row 8 “Total”).",
+        "Left out, with no name: 1 (row 5).",
+        "Left out, with a date in the future: 1 (row 6 “Yard”).",
+    ]
+
+
+def test_an_unticked_box_is_not_an_attempt():
+    content = "Company,Date,Applied?\nMill,2026-02-16,TRUE\nInn,2026-02-16,FALSE"
+    assert [entry.name for entry in entries(content)] == ["Mill"]
+
+
+@pytest.mark.parametrize(
+    ("header", "column", "choices"),
+    [
+        ("Place,Date,Status,Pay", "name", ["Place", "Pay"]),
+        ("Company,Added,Status,Pay", "time", ["Added"]),
+        ("Company,Date,So far,Pay", "outcome", ["So far", "none"]),
+        ("Company,Date,Status,Response", "outcome", ["Status", "Response", "none"]),
+        ("Company,Date,Status,Company", "name", ["Company", "Company (2)"]),
+    ],
+)
+def test_a_column_in_doubt_is_asked_for(header, column, choices):
+    rows = [header.split(","), ["Mill", "2026-02-16", "Rejected", "low"]]
+    for content in ("\n".join(map(",".join, rows)), xlsx(Jobs=rows, Sums=[[1]])):
+        asked = question(content)
+        assert (asked.key, list(asked.choices.values())) == (f"column:{column}", choices)
+        (entry,) = entries(content, answers={asked.key: choices[0].upper()})
+        assert (entry.name, entry.news) == ("Mill", "bad")
+
+
+def test_headings_in_another_language_are_asked_for():
+    content = "Kto;Kiedy\nMill;2026-02-16"
+    assert question(content).key == "column:name"
+    assert results(content, **{"column:name": "kto", "column:time": "kiedy"}) == [("waiting", None)]
+
+
+def test_a_sheet_of_interviews_is_not_more_attempts():
+    jobs = [["Company", "Date Applied", "Status"], ["Mill", "2026-02-16", "Interview"]]
+    talks = [["Company", "Date", "Result"], ["Mill", "2026-03-16", "Offer"]]
+    assert len(entries(xlsx(Talks=talks, Jobs=jobs))) == 1
+
+
+def test_a_missing_year_is_asked_for():
+    content = "Company,Date Applied\nMill,12/20\nInn,Jan 5"
+    assert question(content).key == "year"
+    for answer, days in {
+        "recent": "2025-12-20 2026-01-05",
+        "2024": "2024-12-20 2024-01-05",
+    }.items():
+        found = entries(content, answers={"year": answer})
+        assert [entry.time for entry in found] == [at(f"{day} 12:00") for day in days.split()]
