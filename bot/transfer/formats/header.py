@@ -33,6 +33,7 @@ _ORDER = re.compile(r"(?<![\w/.-])(?:(dd?[/.-]mm?)|mm?[/.-]dd?)\b", re.IGNORECAS
 _ABOUT_OUTCOME = re.compile(
     "status|stage|outcome|result|respon[ds](?!ib)|repl[yi]|reject|offer|interview"
 )
+_REPLY = re.compile("(respon(se|ded)|repl(y|ied)|heardback)(received)?$")
 _PERSONS = ("person", "who", "friend")
 
 
@@ -85,6 +86,7 @@ class Header(Struct):
         """
         if not self.cells:
             raise UserError("I found no header row. A table needs headings, such as name and date.")
+        self._look_at(sample)
         for column, answer in answers.items():
             self._choose(column, answer)
         for column, what in _ASKED.items():
@@ -112,21 +114,36 @@ class Header(Struct):
         named = (at for at, cell in enumerate(self.cells[:_WIDEST]) if cell.strip())
         return next((at for at in named if loosely(self._label(at)) == wanted), None)
 
+    def _look_at(self, sample: list[Cells]) -> None:
+        """Mend what the headings alone would get wrong."""
+        others = {found[0] for heading in self.unread if (found := meaning(heading))}
+        if self.of_applications and "time" in others:  # that Date and Time are an interview's
+            self.columns.pop("clock", None)
+        for at, heading in enumerate(self.cells[:_WIDEST]):
+            if "settled" in self.columns or not _REPLY.match(bare(heading)):
+                continue
+            if (cells := _filled(sample, at)) and all(map(looks_like_date, cells)):
+                # It says when, so another column may say how it went.
+                rest = _columns([*self.cells[:at], "", *self.cells[at + 1 :]])
+                self._assign("settled", at)
+                if "outcome" in rest:
+                    self._assign("outcome", rest["outcome"])
+
+    def _assign(self, column: str, at: int) -> None:
+        self.columns = {other: place for other, place in self.columns.items() if place != at}
+        self.columns[column] = at
+
     def _choose(self, column: str, answer: str) -> None:
         if column not in _ASKED:
             raise UserError(f"{quoted(column)} is not a column to choose. Use {', '.join(_ASKED)}.")
         if (at := self.find(answer)) is not None:
-            self.columns = {other: place for other, place in self.columns.items() if place != at}
-            self.columns[column] = at
+            self._assign(column, at)
         elif loosely(answer) == NONE:
             self.columns.pop(column, None)
 
     def _in_doubt(self, column: str, sample: list[Cells]) -> list[int]:
         """The columns to choose from, or none if there is nothing to ask."""
-        cells = {
-            at: [row[at] for row in sample if at < len(row) and row[at].strip()]
-            for at in self._spare()
-        }
+        cells = {at: _filled(sample, at) for at in self._spare()}
         if column in self.columns:
             rivals = [at for at in cells if cells[at] and self._rivals(column, self.cells[at])]
             return sorted([self.columns[column], *rivals]) if rivals else []
@@ -164,6 +181,10 @@ class Header(Struct):
         heading = " ".join(self.cells[at].split())
         before = sum(loosely(cell) == loosely(heading) for cell in self.cells[:at])
         return f"{heading} ({before + 1})" if before else heading
+
+
+def _filled(rows: list[Cells], at: int) -> Cells:
+    return [row[at] for row in rows if at < len(row) and row[at].strip()]
 
 
 def _may_be_outcomes(heading: str, cells: Cells) -> bool:

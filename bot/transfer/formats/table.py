@@ -133,7 +133,7 @@ class Table:
         _read_midnights_as_days(self._entries[first:], dates)
         if any("".join(row).strip() for row in islice(rows(), header.number - 1)):
             self.notes.append(f"Nothing above the header in row {header.number} is read.")
-        if "outcome" not in header.columns:
+        if not {"outcome", "settled"} & header.columns.keys():
             self.notes.append("With no column for the outcome, attempts come in as waiting.")
         if header.unread:
             self.notes.append(f"Columns not read: {first_few(header.unread)}.")

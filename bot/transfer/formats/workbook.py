@@ -50,7 +50,7 @@ def read_workbook(stream: BinaryIO, archive: ZipFile, options: Options) -> Conte
         table.notes.append(f"Sheets read: {first_few(read)}.")
     if unread := [name for name in workbook.sheet_names if name not in read]:
         table.notes.append(
-            f"Sheets not read, being hidden or without headings: {first_few(unread)}."
+            f"Sheets not read, being hidden or short of headings: {first_few(unread)}."
         )
     return table.contents()
 

@@ -115,7 +115,7 @@ def test_whatever_is_not_read_is_pointed_out():
         "Left out, as not an attempt: 1 (row 4).",
         "Nothing above the header in row 2 is read.",
         "Columns not read: “status”.",
-        "Sheets not read, being hidden or without headings: “Sums”.",
+        "Sheets not read, being hidden or short of headings: “Sums”.",
     ]
     assert reading(saved(ROWS)).notes == []
 

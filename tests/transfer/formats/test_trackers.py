@@ -190,3 +190,18 @@ def test_a_missing_year_is_asked_for():
     }.items():
         found = entries(content, answers={"year": answer})
         assert [entry.time for entry in found] == [at(f"{day} 12:00") for day in days.split()]
+
+
+def test_an_interviews_time_is_not_joined_to_the_date_of_applying():
+    (entry,) = entries("Company,Date Applied,Date,Time\nMill,2026-02-16,2026-03-20,15:00")
+    assert entry.time == at("2026-02-16 12:00")
+
+
+def test_a_response_column_of_dates_says_when():
+    content = (
+        "Company,Date,Heard back,Status\nMill,2026-02-16,2026-02-20,Rejected\nInn,2026-02-16,,"
+    )
+    assert [(entry.news, entry.settled) for entry in entries(content)] == [
+        ("bad", at("2026-02-20 12:00")),
+        (None, None),
+    ]
