@@ -104,7 +104,7 @@ class Header(Struct):
                     f"Row {self.number} looks like the header, but has no column for the {column}."
                 )
         if "role" in self.columns:
-            self.columns["note"] = self.columns.pop("role")
+            self.columns["note"] = self.columns["role"]
         for at in self._spare():
             if bare(self.cells[at]) in ("applied", "submitted"):  # a box to tick, beside the date
                 self.columns["applied"] = at

@@ -115,6 +115,7 @@ class Table:
             [BookRecord(entries=self._entries)],
             list(dict.fromkeys(remarks + self.notes)),
             of_firms=all(header.of_firms for header in self._headers),
+            has_roles=any("role" in header.columns for header in self._headers),
         )
 
     def add(self, rows: RowSource, header: Header, sheet: str = "") -> None:
