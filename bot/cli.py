@@ -93,6 +93,7 @@ def chat() -> None:
 @click.option(
     "--me", metavar="NAME", help="Your name in a chat export that does not say which is you."
 )
+@click.option("--year", help="For dates with none: a year, recent (the last 12 months) or skip.")
 @click.option("--tag", help="Tag every row of a table. A job tracker's gets a two-week wait.")
 @click.option(
     "--status",

@@ -40,7 +40,7 @@ def import_file(config: Config, path: Path, user: int | None, answers: dict[str,
         except Question as question:
             # An option that ends in a placeholder, as --me NAME does, needs its values spelled out.
             values = " or ".join(map(quoted, question.choices.values()))
-            hint = f": {values}" if question.option.split()[-1].isupper() else ""
+            hint = f": {values}" if question.option[-3:].isupper() else ""
             raise UserError(f"{question} Add {question.option}{hint}.") from None
     click.echo(screen.render(reply))
 

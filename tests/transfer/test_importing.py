@@ -28,7 +28,7 @@ async def test_a_preview_says_what_would_come_in_and_writes_none_of_it(world, an
         "1 replied, 1 no reply, 1 waiting",
         "Any that is past its wait counts as no reply so far.",
         "5 Jan 2026 to 14 Feb 2026",
-        "2 people: Zoë, Sam",
+        "2 people: Sam, Zoë",
         "[Import] [Cancel]",
     ]
     assert "Nothing was changed" in await preview.tap("Cancel")

@@ -56,3 +56,20 @@ async def test_a_changed_remark_is_not_another_role(ann):
         if preview.labels:
             await preview.tap("Import")
     assert len(await history(ann)) == 1
+
+
+@pytest.mark.parametrize(
+    ("sheet", "taps"),
+    [
+        ("Company,Date Applied,Latest\nAcme,2026-02-02,Shortlisted for a test", []),
+        ("公司,日期,结果\nAcme,2026-02-02,拒绝", ["公司", "日期"]),
+    ],
+)
+async def test_an_outcome_under_an_unknown_heading_is_asked_about(ann, sheet, taps):
+    assert "Which column says how it went?" in await (await ann.upload(sheet)).tap(*taps)
+
+
+async def test_a_row_split_by_a_comma_does_not_stop_the_rest(ann):
+    card = await imported(ann, tracker("Acme,SRE,2026-02-02,no", "Globex, Inc,SRE,2026-02-02,no"))
+    assert "more cells than the header" in card
+    assert await history(ann) == [("Acme", "no")]

@@ -158,11 +158,13 @@ class Dates:
         answer = self._options.answers.get("year", "").strip().lower()
         if answer == _RECENT:
             year = today.year - ((day.month, day.day) > (today.month, today.day))
+        elif answer == "skip":
+            raise DateError(f"{shown} has no year.")
         elif re.fullmatch(r"[12]\d{3}", answer):
             year = int(answer)
         else:
             years = {str(year): str(year) for year in range(today.year, today.year - 4, -1)}
-            choices = {"The last 12 months": _RECENT} | years
+            choices = {"The last 12 months": _RECENT} | years | {"Leave those out": "skip"}
             question = f"Dates such as {shown} have no year. When were they?"
             raise Question(question, "year", choices, "--year YEAR")
         try:

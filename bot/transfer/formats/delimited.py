@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from bot.errors import UserError
-from bot.transfer.formats.table import Cells, RowError, Table, find_header
+from bot.transfer.formats.header import Cells, find_header
+from bot.transfer.formats.table import RowError, Table
 from bot.transfer.limits import MAX_PIECE
 from bot.transfer.records import Contents, Options
 

@@ -31,7 +31,10 @@ _ASKED = {
 _UTC = re.compile(r"\b(?:utc|gmt)\b", re.IGNORECASE)
 _ORDER = re.compile(r"(?<![\w/.-])(?:(dd?[/.-]mm?)|mm?[/.-]dd?)\b", re.IGNORECASE)
 _ABOUT_OUTCOME = re.compile(
-    "status|stage|outcome|result|respon[ds](?!ib)|repl[yi]|reject|offer|interview"
+    "status|stage|outcome|result|respon[ds](?!ib)|repl[yi]|reject|offer|interview|update|state$|heard"
+)
+_LIKE_A_STATUS = re.compile(
+    r"\b(?:reject|interview|shortlist|offer|ghost|declin|pending|no repl|no respon)", re.IGNORECASE
 )
 _REPLY = re.compile("(respon(se|ded)|repl(y|ied)|heardback)(received)?$")
 _PERSONS = ("person", "who", "friend")
@@ -152,7 +155,13 @@ class Header(Struct):
         if column == "time":
             return [at for at in cells if any(map(looks_like_date, cells[at]))]
         if column == "outcome":
-            return [at for at in cells if _may_be_outcomes(self.cells[at], cells[at])]
+            # If the name's heading is in words that we lack, the outcome's will be too.
+            is_foreign = meaning(self._heading("name")) is None
+            return [
+                at
+                for at in cells
+                if _may_be_outcomes(self.cells[at], cells[at]) or (is_foreign and cells[at])
+            ]
         return []
 
     def _rivals(self, column: str, heading: str) -> bool:
@@ -192,7 +201,9 @@ def _may_be_outcomes(heading: str, cells: Cells) -> bool:
         return bool(cells)
     # A plain yes or no could be about anything, and "onsite" about where the job is.
     worded = (cell for cell in cells if len(cell) > len("false") and "site" not in cell.lower())
-    return any(known_meaning(cell) for cell in worded)
+    return any(
+        known_meaning(cell) or (len(cell) < 40 and _LIKE_A_STATUS.search(cell)) for cell in worded
+    )
 
 
 def find_header(rows: Iterable[Cells]) -> Header:

@@ -22,14 +22,12 @@ from bot.transfer.formats.cells import (
     split_tags,
     unguard,
 )
-from bot.transfer.formats.header import NONE, SEARCHED_ROWS, Cells, Header, find_header
+from bot.transfer.formats.header import NONE, SEARCHED_ROWS, Cells, Header
 from bot.transfer.formats.headings import bare
 from bot.transfer.formats.statuses import RESULTS, Statuses, known_meaning
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import BookRecord, Contents, EntryRecord, Options, Question
 from storage.models import MAX_ENTRIES, MAX_NOTE, News, Side
-
-__all__ = ["Cells", "RowError", "Table", "find_header", "first_few"]
 
 # Gives a table's rows from the top, each time it is called.
 RowSource = Callable[[], Iterator[Cells]]
@@ -52,6 +50,7 @@ _NAMED = 5  # rows in one note
 _NOT_ATTEMPTS = "Left out, as not an attempt"
 _NO_NAME = "Left out, with no name"
 _NO_DATE = "Left out, with no date that I can read"
+_SPLIT = "Left out, with more cells than the header, so a cell with a comma may lack its quotes"
 _FUTURE = "Left out, with a date in the future"
 _REPLIED = "Counted as replied, going by the reply date"
 _ODD_REPLY_DATE = "Read without a reply date that is unclear, too early or in the future"
@@ -147,7 +146,7 @@ class Table:
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
         entries, remark, is_ours = self._entries, self._remarks.add, header.is_our_export
         heading = _picker(header)([*header.cells, ""])
-        for number, cells in _body(rows, header):
+        for number, cells in _body(rows, header, lambda number: remark(_SPLIT, number, "")):
             name, time, clock, status, side, tags, news, note, applied, settled = cells
             meaning = meaning_of(status)
             if meaning == "skip" or (applied and known_meaning(applied) in ("no", "skip")):
@@ -204,7 +203,9 @@ def _picker(header: Header) -> Callable[[Cells], tuple[str, ...]]:
     return itemgetter(*(header.columns.get(column, -1) for column in _COLUMNS))
 
 
-def _body(rows: RowSource, header: Header) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _body(
+    rows: RowSource, header: Header, misshapen: Callable[[int], None] = lambda _: None
+) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The number and the cells of each row under the header, empty rows aside."""
     width, pick = len(header.cells), _picker(header)
     ends_in_notes = bare(header.cells[-1]) in ("note", "notes", "comment", "comments")
@@ -217,10 +218,8 @@ def _body(rows: RowSource, header: Header) -> Iterator[tuple[int, tuple[str, ...
             if ends_in_notes and len(row) > width:  # typed by hand, with no quotes round a comma
                 row[width - 1 :] = [", ".join(filter(None, row[width - 1 :]))]
             if "".join(row[width:]).strip():
-                raise RowError(
-                    f"Row {number} has more cells than the header. "
-                    "Give the column a heading, or put quotes around a cell that was split."
-                )
+                misshapen(number)
+                continue
             row += [""] * (width - len(row))
         row.append("")
         yield number, pick(row)

@@ -125,7 +125,6 @@ def test_whatever_is_not_read_is_pointed_out():
     [
         ("x" * 65 + ",2026-03-04,yes", "Row 4: A name can have up to 64"),
         ("Sam,2026-03-04,yes,us", "Row 4: “us” is not a side."),
-        ("Sam,2026-03-04,yes,,,more", "Row 4 has more cells than the header."),
         ('"Sam,2026-03-04,yes\nAl,2026-03-04,no', "Row 4 has a stray or unclosed quote."),
     ],
 )
