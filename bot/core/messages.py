@@ -174,6 +174,9 @@ class Reply(Struct):
     apart: bool = False  # a message of its own, even after a tap
     quote: bool = False  # quotes the command even in private
     erased: bool = False  # its user is gone, so drop any work of theirs that is still queued
+    # Whose card this is, if it only brings up to date one that any member may tap. It replaces the
+    # tapped message whoever tapped, is never sent anew, and a newer version makes it needless.
+    owner: int = 0
     keys: Sequence[Sequence[Key]] = ()
     rank: Rank = Rank.LIVE
 
