@@ -35,6 +35,12 @@ def unsent(connection: Connection) -> list[tuple[int, bytes]]:
     return connection.execute("SELECT id, body FROM outbox ORDER BY id").fetchall()
 
 
+def missing(connection: Connection, places: list[int]) -> set[int]:
+    """Those that are no longer in the outbox."""
+    sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM outbox)"
+    return {place for (place,) in connection.execute(sql, (places,))} if places else set()
+
+
 def next_up(connection: Connection, most: int, skipping: Collection[Lane]) -> list[Pending]:
     """Lanes take turns: each one's first update is chosen before any one's second."""
     rows = connection.execute(

@@ -27,7 +27,16 @@ from bot.telegram.limits import Limits
 from bot.telegram.lookups import Found, Lookups
 from bot.telegram.outbox import answer
 from bot.telegram.sender import Sender
-from bot.telegram.steps import News, Results, check_in, handle, left_over, record, watch
+from bot.telegram.steps import (
+    News,
+    Results,
+    check_in,
+    handle,
+    left_over,
+    note_forgotten,
+    record,
+    watch,
+)
 from bot.telegram.updates import Arrival
 from storage.connection import Connection
 from storage.database import Database
@@ -71,6 +80,7 @@ class Pump:
         self._heard = self._listened = 0  # all before these times is on disk, and is handled
         self._working: set[Lane] = set()
         self._erased: set[Lane] = set()  # of those, the ones whose reply is no longer wanted
+        self._shared: dict[int, int] = {}  # the owners of unsent edits of shared cards, by place
         self._behind_since: float | None = time.monotonic()  # none while there is nothing to do
         self.trouble: str | None = None
 
@@ -146,6 +156,7 @@ class Pump:
         # Storing comes first, because the next poll is waiting for it.
         room = 0 if is_full else max(limits.updates_a_step - len(news.arrivals), 0)
         app, working, heard = self._app, set(self._working), self._heard
+        shared = dict(self._shared)
 
         def transact(connection: Connection) -> Results:
             if news.resumed:
@@ -153,6 +164,7 @@ class Pump:
             results = record(connection, news, self._bot_id, app.allowed)
             watch(connection, app, limits.seen_a_step, working, results)
             handle(connection, app, room, held, results)
+            note_forgotten(connection, shared, results)
             if heard != self._listened and secretary.is_up_to_date(connection):
                 results.listened = True
                 with contained("Closing waits"), connection.savepoint():
@@ -189,9 +201,13 @@ class Pump:
         self._lookups.start(results.unknown)
         for user in results.erased:
             self._drop_work(user)
+        for user in results.forgetful:
+            self._sender.withdraw_shared(user)
         for arrival, toast in results.toasts:
             self._sender.answer_tap(arrival, toast)
         for place, message in results.messages:
+            if message.shared:
+                self._shared[place] = message.user
             self._sender.send(message, partial(self._sent, place))
         for message in results.refusals:
             self._sender.refuse(message)
@@ -205,6 +221,7 @@ class Pump:
         self._erased |= {lane for lane in self._working if lane[1] == user}
 
     def _sent(self, place: int) -> None:
+        self._shared.pop(place, None)
         if not self._news.sent:
             asyncio.get_running_loop().call_later(CLEAR_SENT_SECONDS, self._wake_for, self._news)
         self._news.sent.append(place)

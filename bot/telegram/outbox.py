@@ -17,10 +17,12 @@ _NO_PREVIEW = {"is_disabled": True}
 def answer(arrival: Arrival, reply: Reply) -> Outgoing:
     """After a tap it replaces the card; in a group it quotes the command and stays in its topic."""
     incoming, route = arrival.incoming, arrival.route
-    in_place = route.replaceable and not (reply.apart or reply.attachment)
+    shared = bool(reply.owner and route.tap)
+    in_place = shared or (route.replaceable and not (reply.apart or reply.attachment))
     quote = (reply.quote or not incoming.private) and not isinstance(incoming, Joined)
     return Outgoing(
-        *arrival.lane,
+        incoming.chat,
+        reply.owner or incoming.user,
         str(reply.text),
         [list(row) for row in reply.keys],
         replaces=route.message if in_place else 0,
@@ -28,6 +30,7 @@ def answer(arrival: Arrival, reply: Reply) -> Outgoing:
         topic=route.topic,
         attachment=reply.attachment,
         rank=reply.rank,
+        shared=shared,
     )
 
 
@@ -43,8 +46,9 @@ class Outgoing(Struct, omit_defaults=True):
     topic: int = 0
     expires: int = 0  # only a check-in does; it is also the only silent message
     attachment: Attachment | None = None
-    withdrawn: bool = False  # its user has been erased since
+    withdrawn: bool = False  # its user has been erased since, or a newer edit has replaced it
     rank: Rank = Rank.LIVE
+    shared: bool = False  # brings up to date a card of `user`'s that any member may tap
 
     def __post_init__(self) -> None:
         if self.expires:
@@ -53,6 +57,11 @@ class Outgoing(Struct, omit_defaults=True):
     @property
     def lane(self) -> tuple[int, int]:
         return self.chat, self.user
+
+    @property
+    def is_needless(self) -> bool:
+        """A shared card is only ever edited: a copy for each tap would flood the group."""
+        return self.withdrawn or (self.shared and not self.replaces)
 
     def fall_back(self, reason: str) -> bool:
         """After a refusal, turns into a plainer message. False if there is none left to try."""

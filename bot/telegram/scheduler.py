@@ -16,6 +16,8 @@ from storage.mailbox import Lane
 
 T = TypeVar("T")
 
+ROOM = -1  # stands for the user, in the lane where a group's shared cards wait
+
 
 class Pace:
     """At most `count` in any `seconds`."""
@@ -58,7 +60,8 @@ class Paces:
             return []
         if chat > 0:
             return [self._pace(chat, 3, 3)]
-        return [self._pace(chat, 20, 60), self._pace((chat, user), 15, 60)]
+        share = (1, 10) if user == ROOM else (15, 60)  # edits merge while they wait
+        return [self._pace(chat, 20, 60), self._pace((chat, user), *share)]
 
     def forget_idle(self, now: float) -> None:
         self._kept = {key: pace for key, pace in self._kept.items() if not pace.is_idle(now)}
@@ -105,6 +108,15 @@ class Scheduler(Generic[T]):
         chat.served, chat.paused_until = None, time.monotonic() + pause if pause else 0
         self._review(chat_id)
 
+    def discard(self, item: T, lane: Lane, rank: Rank) -> None:
+        """Takes out one item that is waiting."""
+        chat_id, user = lane
+        queues = self._chats[chat_id].queues
+        queues[rank, user].remove(item)
+        if not queues[rank, user]:
+            del queues[rank, user]
+        self._line_up(chat_id)
+
     def remove(self, user: int) -> list[T]:
         """Takes out all that is waiting for a user, in every chat."""
         removed: list[T] = []
@@ -141,7 +153,9 @@ class Scheduler(Generic[T]):
             self._ready[chat.next_up[0]][chat_id] = None
         if later := [moment for moment in free_at.values() if moment > now]:
             chat.timer = _after(min(later) - now, lambda: self._review(chat_id))
-        if not chat.queues:
+        if not chat.queues and chat.paused_until > now:  # a pause outlasts the message that met it
+            chat.timer = _after(chat.paused_until - now, lambda: self._review(chat_id))
+        elif not chat.queues:
             del self._chats[chat_id]
 
     def _fill_slots(self) -> None:

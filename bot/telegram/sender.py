@@ -15,7 +15,7 @@ from bot.core.messages import Blocked, Incoming, Missed, Moved, Rank
 from bot.telegram.client import REJECTED, back_off, contained, describe, retry_seconds
 from bot.telegram.limits import Limits
 from bot.telegram.outbox import Outgoing
-from bot.telegram.scheduler import Paces, Scheduler
+from bot.telegram.scheduler import ROOM, Paces, Scheduler
 from bot.telegram.streak import Streak
 from bot.telegram.updates import Arrival
 from storage.mailbox import Lane
@@ -30,6 +30,7 @@ OUTAGE_SECONDS = 300  # how long an outage is remembered when nothing more is se
 _ANSWERS = (Rank.LIVE, Rank.GUEST)  # these pile up as fast as their user writes
 
 Done = Callable[[], object]
+Card = tuple[int, int]  # a chat and a message in it
 
 
 @dataclass(slots=True, eq=False)
@@ -39,6 +40,7 @@ class _Parcel:
     message: Outgoing
     lane: Lane  # where it queues, even if the message is redirected
     done: Done
+    card: Card | None = None  # what it edits, if that is in a group
     tries: int = 0
     delivered: bool = False
     pauses: Iterator[float] = field(default_factory=back_off)
@@ -62,6 +64,7 @@ class Sender:
         self._paces = Paces(per_second)
         self._scheduler: Scheduler[_Parcel] = Scheduler(self._paces, self._start)
         self._on_their_way: dict[_Parcel, float] = {}  # since when, oldest first
+        self._edits: dict[Card, _Parcel] = {}  # the newest of each, until it is finished
         self._waiting: Counter[Rank] = Counter()
         self._refused: dict[Lane, float] = {}
         self._streak = Streak("Sending keeps failing", limits.failing_seconds)
@@ -69,11 +72,18 @@ class Sender:
         self.unsent: Counter[Lane] = Counter()  # answers only
 
     def send(self, message: Outgoing, done: Done = lambda: None, *, first: bool = False) -> None:
-        """`done` is called once the message is delivered or given up."""
+        """`done` is called once the message is delivered, given up, or replaced by a newer edit."""
+        # A shared card waits apart, so that its slow pace holds up none of its owner's replies.
+        lane = (message.chat, ROOM) if message.shared else message.lane
+        parcel = _Parcel(message, lane, done)
+        if message.replaces and message.chat < 0:  # a group has few messages to spare
+            parcel.card = message.chat, message.replaces
+            if stale := self._edits.get(parcel.card):
+                self._drop(stale)
+            self._edits[parcel.card] = parcel
         self._waiting[message.rank] += 1
         if message.rank in _ANSWERS:
-            self.unsent[message.lane] += 1
-        parcel = _Parcel(message, message.lane, done)
+            self.unsent[lane] += 1
         self._scheduler.add(parcel, parcel.lane, message.rank, first=first)
 
     def refuse(self, message: Outgoing) -> None:
@@ -98,6 +108,12 @@ class Sender:
             parcel.message.withdrawn |= parcel.message.user == user
         for parcel in self._scheduler.remove(user):
             self._finish(parcel)
+        self.withdraw_shared(user)
+
+    def withdraw_shared(self, owner: int) -> None:
+        for parcel in list(self._edits.values()):
+            if parcel.message.shared and parcel.message.user == owner:
+                self._drop(parcel)
 
     def forget_idle(self) -> None:
         now, streak = time.monotonic(), self._streak
@@ -123,6 +139,13 @@ class Sender:
         hangs = now > silent_since + self._limits.failing_seconds
         return self._streak.problem or ("Sending gets no answer." if hangs else None)
 
+    def _drop(self, parcel: _Parcel) -> None:
+        """One that is on its way is not tried again, and its chat waits until that try is over."""
+        parcel.message.withdrawn = True
+        if parcel not in self._on_their_way:
+            self._scheduler.discard(parcel, parcel.lane, parcel.message.rank)
+            self._finish(parcel)
+
     def _start(self, parcel: _Parcel) -> None:
         self._on_their_way[parcel] = time.monotonic()
         self._tasks.create_task(self._take_turn(parcel))
@@ -132,7 +155,7 @@ class Sender:
         with contained("Sending"):
             pause = await self._try(parcel)
         del self._on_their_way[parcel]
-        if pause is None or message.withdrawn:
+        if pause is None or message.is_needless:
             self._finish(parcel)
         else:
             self._scheduler.add(parcel, parcel.lane, message.rank, first=True)
@@ -141,7 +164,7 @@ class Sender:
     async def _try(self, parcel: _Parcel) -> float | None:
         """Gives the pause before another try, if there is to be one."""
         message = parcel.message
-        if message.withdrawn or (message.expires and time.time() >= message.expires):
+        if message.is_needless or (message.expires and time.time() >= message.expires):
             return None
         try:
             await message.send(self._bot)
@@ -184,6 +207,8 @@ class Sender:
         return pause
 
     def _finish(self, parcel: _Parcel) -> None:
+        if parcel.card and self._edits.get(parcel.card) is parcel:
+            del self._edits[parcel.card]
         rank = parcel.message.rank
         self._waiting[rank] -= 1
         if rank in _ANSWERS:

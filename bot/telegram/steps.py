@@ -53,6 +53,7 @@ class Results:
     refusals: list[Outgoing] = field(default_factory=list)  # not worth storing
     jobs: list[tuple[int, Arrival, Job]] = field(default_factory=list)
     erased: list[int] = field(default_factory=list)  # users whose earlier work is to be dropped
+    forgetful: set[int] = field(default_factory=set)  # and those whose shared cards' edits are
     taken: int = 0  # how many updates it looked at
     counted: int = 0  # and how many from connected chats
     unknown: set[str] = field(default_factory=set)  # connections to look up
@@ -142,6 +143,17 @@ def handle(connection: Connection, app: App, most: int, held: set[Lane], results
                 results.post(connection, answer(arrival, result))
         handled.append(place)
     mailbox.remove(connection, "inbox", handled)
+
+
+def note_forgotten(connection: Connection, waiting: dict[int, int], results: Results) -> None:
+    """/forget empties its user's outbox, and the edits of their shared cards must not outlive that.
+
+    `waiting` gives the owner of each such edit from earlier steps, by its place.
+    """
+    new = [place for place, message in results.messages if message.shared]
+    gone = mailbox.missing(connection, [*waiting, *new])
+    results.messages = [each for each in results.messages if each[0] not in gone]
+    results.forgetful = {waiting[place] for place in gone & waiting.keys()}
 
 
 def check_in(connection: Connection, app: App, users: list[int]) -> Results:

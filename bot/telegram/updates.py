@@ -329,6 +329,7 @@ def _tap(tap: CallbackQuery, now: int) -> tuple[Tap, Route]:
         data=_whole(tap.data),
         time=now,
         user_name=_name(tap.sender, card.chat.id),
+        anonymous=user in _STAND_INS,
         quoted=_whole(asked.text) if asked else "",
     )
     replaceable = bool(card.message_id and not (card.document or card.photo or someone_elses))

@@ -90,6 +90,7 @@ class Chat:
         self.topics = set()
         self.blocked = False  # in a group: the bot has been removed
         self.moved_to = None
+        self.privacy_mode = False
         self.unread = deque()  # what the bot has sent or edited, until `reply` takes it
         self._ids = itertools.count(1)
 
@@ -108,6 +109,15 @@ class Chat:
 
     async def replies(self, count):
         return [await self.reply() for _ in range(count)]
+
+    def passes_on(self, message, bot_name):
+        """In privacy mode, a bare command is only sure to arrive if the bot spoke last."""
+        if not (self.privacy_mode and message.text):
+            return True
+        command = message.text.split()[0].lower()
+        spoke_last = len(self.messages) > 1 and self.messages[-2].html is not None
+        is_ours = command.endswith(f"@{bot_name}") if "@" in command else spoke_last
+        return command.startswith("/") and is_ours
 
     def add(self, sender, **content):
         message = Message(self, next(self._ids), sender, **content)

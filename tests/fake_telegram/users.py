@@ -81,7 +81,8 @@ class User:
         """Press a button that is no longer shown, or that never was."""
         tap = Tap()
         self.telegram.bot.taps[tap.id] = tap
-        query = {"id": tap.id, "from": self._json(), "chat_instance": str(message.chat.id)}
+        sender = _ANONYMOUS_ADMIN if self.anonymous else self._json()
+        query = {"id": tap.id, "from": sender, "chat_instance": str(message.chat.id)}
         self._announce("callback_query", query | {"message": message.json(), "data": data})
         return tap
 
@@ -119,6 +120,7 @@ class User:
         """Both chats announce the move, in either order. Members follow it."""
         old, new = self.chat, self.telegram.group("supergroup")
         old.moved_to, new.members = new, old.members
+        new.privacy_mode = old.privacy_mode
         notices = [
             old.add(self._json(), fields={"migrate_to_chat_id": new.id}),
             new.add(self._json(), fields={"migrate_from_chat_id": old.id}),
@@ -136,7 +138,8 @@ class User:
         if self.anonymous:
             sender, fields = _ANONYMOUS_ADMIN, fields | {"sender_chat": chat.json()}
         message = chat.add(sender, topic=self.topic, fields=fields, **content)
-        self._announce("message", message.json())
+        if chat.passes_on(message, self.telegram.bot.username):
+            self._announce("message", message.json())
         return message
 
     def _change_bot_status(self, old, new):
