@@ -21,6 +21,7 @@ _LONG_TABLES = {
     "changes": "id",
     "drafts": "id",
     "sign_outcomes": "id",
+    "guesses": "id",
     "chats": "id",
     "people": "id",
     "tallies": "subject",

@@ -1,6 +1,6 @@
 """The rows of a book. Fields are named and ordered as their table's columns."""
 
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypedDict
 
 from msgspec import Struct
 
@@ -51,6 +51,15 @@ class Person(Row):
     contacts: list[Contact] = []  # who they are in the chats that were seen
 
 
+class Bet(TypedDict):
+    """The room's bet on an attempt, with the two estimates as they stood when it opened."""
+
+    token: int
+    bayesian: float
+    frequentist: float | None
+    locked: bool  # its guesses have been shown, so none may change
+
+
 class Entry(Row):
     table = "entries"
     person: int
@@ -71,6 +80,14 @@ class Entry(Row):
     note: str = ""
     seen: bool = False  # in a chat, live or exported; `imported_as` is then what the chat showed
     exact: bool = False  # `settled` is when the reply came, and not only when it was logged
+    bet: Bet | None = None
+
+
+class Guess(Row):
+    table = "guesses"
+
+    bet: int  # its token
+    chance: float
 
 
 class Chat(Row):

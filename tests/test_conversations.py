@@ -31,7 +31,7 @@ DOCS = [
     for doc in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     if IN_DOCS.search(doc.read_text("utf-8"))
 ]
-MEMBERS = {"Ann": 1, "Bob": 2}
+MEMBERS = {"Ann": 1, "Bob": 2, "Cat": 3, "Dev": 4, "Eve": 5}
 
 
 async def play(script, folder):

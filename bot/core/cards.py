@@ -45,12 +45,12 @@ class Logged:
     instead: Entry | None = None  # for a new entry, the attempt that may have been meant
 
 
-def line(markers: Mapping[str, float | None]) -> Markup:
+def line(markers: Mapping[str, float | None] | Sequence[tuple[str, float | None]]) -> Markup:
     cells = ["─"] * CELLS
-    for marker, chance in markers.items():
+    for marker, chance in markers.items() if isinstance(markers, Mapping) else markers:
         if chance is not None:
             place = round_half_up(chance * (CELLS - 1))
-            cells[place] = marker if cells[place] == "─" else MEETING
+            cells[place] = marker if cells[place] in ("─", marker) else MEETING
     return html("😞 <code>{}</code> 😀", "".join(cells))
 
 

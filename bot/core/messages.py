@@ -124,6 +124,7 @@ class Call(Struct, frozen=True):
     action: str
     args: tuple[object, ...] = ()
     draft: bool = False  # `args` hold a user's words: keep them in the book, for /forget
+    shared: bool = False  # any member of the group may tap it
 
 
 class Button(Struct, frozen=True):

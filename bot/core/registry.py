@@ -49,6 +49,7 @@ class Action(Generic[P, R]):
     parameters: list[Any]  # their types
     for_anyone: bool
     draft: bool
+    shared: bool
 
     def __call__(self, turn: Turn, /, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(turn, *args, **kwargs)
@@ -56,7 +57,7 @@ class Action(Generic[P, R]):
     def later(self, *args: P.args, **kwargs: P.kwargs) -> Call:
         """The call that a tap will make."""
         assert not kwargs, "a button carries its arguments by position"
-        return Call(self.name, tuple(map(_pack, args)), self.draft)
+        return Call(self.name, tuple(map(_pack, args)), self.draft, self.shared)
 
     def button(self, label: str, /, *args: P.args, **kwargs: P.kwargs) -> Button:
         return Button(label, self.later(*args, **kwargs))
@@ -99,13 +100,16 @@ def command(
 
 
 def action(
-    name: str, *, for_anyone: bool = False, draft: bool = False
+    name: str, *, for_anyone: bool = False, draft: bool = False, shared: bool = False
 ) -> Callable[[Callable[Concatenate[Turn, P], R]], Action[P, R]]:
-    """Declares what a button does. `draft` is for arguments that hold a user's own words."""
+    """Declares what a button does.
+
+    `draft` is for arguments that hold a user's own words. A `shared` button is the whole group's.
+    """
 
     def declare(function: Callable[Concatenate[Turn, P], R]) -> Action[P, R]:
         _, *parameters = (each.annotation for each in signature(function).parameters.values())
-        ACTIONS[name] = declared = Action(name, function, parameters, for_anyone, draft)
+        ACTIONS[name] = declared = Action(name, function, parameters, for_anyone, draft, shared)
         return declared
 
     return declare

@@ -14,6 +14,7 @@ from storage.models import Draft
 
 MAX_BYTES = 64
 SEAL_LENGTH = 8
+_ANYONE = (-1, -1)  # in place of a user and a book, on a shared button
 
 
 class Press(NamedTuple):
@@ -25,6 +26,8 @@ class Press(NamedTuple):
 def seal(book: Book, reply: Reply, now: int) -> Reply:
     """Turns a reply's buttons into keys."""
     rows = [row for row in reply.buttons if row]
+    if not rows:  # or they are sealed already, to another member
+        return reply
     nonce = b64encode(randbytes(6)).decode()
 
     def key(button: Button) -> Key:
@@ -33,9 +36,11 @@ def seal(book: Book, reply: Reply, now: int) -> Reply:
             return Key(button.label, url=call)
         content = [nonce if button.once else "", call.action, *call.args]
         payload = msgspec.json.encode(content)
+        if call.shared:
+            return Key(button.label, _seal(book, _ANYONE, payload) + payload.decode())
         if call.draft or len(payload) > MAX_BYTES - SEAL_LENGTH:
             payload = b"%d" % book.insert(Draft(0, now, content)).id
-        return Key(button.label, _seal(book, book.id, payload) + payload.decode())
+        return Key(button.label, _seal(book, (book.user, book.id), payload) + payload.decode())
 
     reply.keys = [[key(button) for button in row] for row in rows]
     reply.buttons = ()
@@ -46,7 +51,8 @@ def unseal(book: Book, data: str) -> Press | None:
     """None for a button that is forged, someone else's, expired, or of an erased book."""
     given, payload = data[:SEAL_LENGTH].encode(), data[SEAL_LENGTH:].encode()
     # A button made before the book was stored has book 0, and can name none of its rows.
-    genuine = (_seal(book, book_id, payload).encode() for book_id in (book.id, 0))
+    holders = ((book.user, book.id), (book.user, 0), _ANYONE)
+    genuine = (_seal(book, holder, payload).encode() for holder in holders)
     if not any(hmac.compare_digest(given, each) for each in genuine):
         return None
     content = msgspec.json.decode(payload)
@@ -59,6 +65,6 @@ def unseal(book: Book, data: str) -> Press | None:
     return Press(nonce, action, args)
 
 
-def _seal(book: Book, book_id: int, payload: bytes) -> str:
-    message = b"%d %d %s" % (book.user, book_id, payload)
+def _seal(book: Book, holder: tuple[int, int], payload: bytes) -> str:
+    message = b"%d %d %s" % (*holder, payload)
     return b64encode(blake2b(message, key=book.connection.secret, digest_size=6).digest()).decode()

@@ -7,6 +7,7 @@ each other as modules, never by name.
 from bot.features import (  # noqa: F401
     accuracy,
     auto,
+    bets,
     calculators,
     chart,
     checkins,

@@ -10,14 +10,15 @@ from msgspec import convert
 
 from bot import counts
 from bot.core.messages import Reply
-from bot.core.registry import command
+from bot.core.registry import action, command
 from bot.core.text import counted, html, lines
 from bot.core.turn import Job, Turn
 from bot.errors import UserError
-from bot.features import chart, waiting
+from bot.features import bets, chart, waiting
 from bot.stats.replay import FEWEST_TO_JUDGE, Attempts, Seen, brier, clearly_best, replay
 from bot.timeline import Timeline
 from storage import entries, people, replays
+from storage.bets import count_guesses
 from storage.book import Book
 from storage.models import Person
 
@@ -34,6 +35,12 @@ class Contest:
 
 @command("/accuracy", "Who predicted your history best?", topic="Look")
 def accuracy_command(turn: Turn, _: str) -> Reply | Job:
+    guesses = 0 if turn.incoming.private else count_guesses(turn.book)
+    return turn.sized(guesses, bets.ranking) if guesses else of_book(turn)
+
+
+@action("accuracy")
+def of_book(turn: Turn) -> Reply | Job:
     return turn.sized(entries.count(turn.book), _accuracy)
 
 

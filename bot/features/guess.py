@@ -7,7 +7,7 @@ from bot.core.registry import action, command
 from bot.core.text import html, shown
 from bot.core.turn import Pick, Turn
 from bot.errors import UserError
-from bot.features import odds, people, undo
+from bot.features import bets, odds, people, undo
 from bot.percent import exact_percent
 from storage.models import Person
 
@@ -33,13 +33,14 @@ def guess_command(turn: Turn, typed: str) -> Reply | Pick:
 @action("guess")
 def set_guess(turn: Turn, person: Person, chance: float | None = None) -> Reply:
     if chance is None:
-        options = (0.1, 0.3, 0.5, 0.7, 0.9)
-        choices = [set_guess.button(exact_percent(each), person, each) for each in options]
+        choices = [set_guess.button(exact_percent(each), person, each) for each in bets.CHANCES]
         return Reply(html("How likely is a reply from {}?", shown(person.name)), [choices])
+    if not turn.incoming.private and (joined := bets.guess_by_name(turn, person, chance)):
+        return joined
     lookalike = picker.enrol(turn, person)
     tracking.score_on_silence(turn.book, person, turn.time)  # the guess before this one
     turn.book.change(person, guess=chance, guessed=turn.time)
-    reply = odds.stance(turn, person, "Noted. We'll see how close you were.")
+    reply = odds.stance(turn, person, "Noted. Your own next outcome with them scores it.")
     reply.add_buttons(*people.slip_buttons(person, lookalike))
     return undo.offer(
         turn, html("your {} guess on {}", exact_percent(chance), shown(person.name)), reply

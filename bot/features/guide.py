@@ -14,6 +14,11 @@ from bot.features import auto
 from bot.stats.rate import Belief
 
 MENU_LENGTH = 10
+_BETTING = lines(
+    html("Wrote to someone? {}", code("/sent dave")),
+    "Everyone guesses if Dave replies.",
+    "Settle it, and see who was closest.",
+)
 
 
 def by_topic() -> dict[str, list[Command]]:
@@ -60,7 +65,7 @@ def everyday(turn: Turn) -> Reply:
     private = turn.incoming.private
     body = lines(
         html("Just tell me: {}", code("sam replied")) if private else None,
-        html("Or ask: {}\n", code("will sam reply?")) if private else None,
+        html("Or ask: {}\n", code("will sam reply?")) if private else lines(_BETTING, ""),
         *map(_listed, menu(private=private)),
         "\nThe rest, by topic:",
     )
@@ -134,7 +139,7 @@ def _example() -> Reply:
 
 
 def greeting(bot_name: str) -> Reply:
-    return Reply(
-        "Hi. I count who writes back. Everything typed here is public to this group, and your "
-        f"private chat with me never shows here. Start with /help@{bot_name}"
+    about = (
+        "Hi. Everything typed here is public to this group, and our private chats never show here."
     )
+    return Reply(lines(about, "", _BETTING, f"\nMore in /help@{bot_name}"))

@@ -12,7 +12,19 @@ from bot.core.text import html, lines, of, title
 from bot.core.turn import Pick, Turn
 from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
-from bot.features import auto, chart, history, hope, interest, outlook, people, sent, waiting, why
+from bot.features import (
+    auto,
+    chart,
+    history,
+    hope,
+    interest,
+    outlook,
+    people,
+    sent,
+    together,
+    waiting,
+    why,
+)
 from bot.parsing.names import clean_tag, near_miss
 from bot.percent import percent
 from storage import entries
@@ -37,6 +49,11 @@ def odds_command(turn: Turn, typed: str) -> Reply | Pick:
         return Pick("Whose odds?", [show.button], below=tags)
     if picker.is_a_tag(turn, typed):
         return show_tag(turn, known_tag(turn, typed))
+    if not turn.incoming.private:  # with no record of their own, a member gets the group's
+        person = picker.resolve(turn, typed)
+        is_own = counts.of_person(turn.book, person, turn.time).tally.tries
+        if not is_own and together.pooled(turn, person):
+            return together.show(turn, person)
     return show(turn, picker.known_or_stranger(turn, typed))
 
 

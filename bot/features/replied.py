@@ -17,7 +17,7 @@ from bot.core.text import html, lines, of, shown, title
 from bot.core.turn import Pick, Turn
 from bot.counts import Pool
 from bot.errors import NoticeError, quoted
-from bot.features import chart, history, odds, sent, undo, waiting
+from bot.features import bets, chart, history, odds, sent, undo, waiting
 from bot.parsing.dates import Now, When
 from bot.parsing.statements import Reader, Statement
 from bot.parsing.words import Answer
@@ -207,6 +207,8 @@ def recorded(turn: Turn, logged: Logged, *, dated: bool = False) -> Reply:
 
 @action("logged")
 def show_logged(turn: Turn, entry: Entry, change: int) -> Reply:
+    if entry.bet and entry.outcome == "waiting":
+        return bets.question(turn, turn.book, entry, change)
     dated = entry.time < turn.time - 3600
     return _card(turn, standing(turn, entry), change, dated=dated)
 
@@ -264,6 +266,8 @@ def _card(turn: Turn, each: Logged, change: int, *, dated: bool) -> Reply:
         rows.append(waiting.button(pool.tag if pool and pooled == overdue else person.id, overdue))
     elif overdue:
         rows.append([history.show.button("Settle", person)])
+    if revealed := bets.result(turn, entry):
+        return waiting.caveat(Reply(lines(heading(each), revealed), rows[:2]), person.id, overdue)
     return Reply(
         fit(card, history.note_line(entry), outlook_note(record), text.too_few(record.tally.tries)),
         rows,

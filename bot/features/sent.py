@@ -8,7 +8,7 @@ from bot.core.registry import action, command
 from bot.core.text import html, lines, of, title
 from bot.core.turn import Pick, Turn
 from bot.errors import NoticeError
-from bot.features import history, replied, settings, undo, waiting
+from bot.features import bets, history, replied, settings, undo, waiting
 from bot.parsing.statements import Statement
 from storage import entries
 from storage.models import Entry, Outcome, Person
@@ -62,6 +62,18 @@ def offer_zone(turn: Turn, reply: Reply, opened: int) -> None:
 
 
 def card(turn: Turn, each: Logged, change: int) -> Reply:
+    if turn.incoming.private or each.entry.outcome != "waiting":
+        return _own_card(turn, each, change)
+    if each.entry.bet is None:
+        bets.start(turn, each)
+    reply = bets.question(turn, turn.book, each.entry, change)
+    if each.how == "followed up":
+        reply.prepend("Follow-up noted.")
+    reply.add_buttons(*replied.slip_buttons(turn, [each]))
+    return reply
+
+
+def _own_card(turn: Turn, each: Logged, change: int) -> Reply:
     entry, tally, follow_up = each.entry, each.record.tally, each.how == "followed up"
     state = "follow-up noted" if follow_up else "waiting"
     so_far = f" ({of(tally.yes, tally.tries)} so far)" if tally.tries else ""

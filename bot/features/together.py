@@ -45,6 +45,17 @@ def show(turn: Turn, person: Person) -> Reply:
     return _card(person.name, members)
 
 
+def pooled(turn: Turn, person: Person) -> Belief | None:
+    """None if nobody in the group has an outcome for them."""
+    members = _records(turn, person)
+    return _pool(members) if members else None
+
+
+def _pool(members: list[tuple[str, Record]]) -> Belief:
+    tallies = [record.tally for _, record in members]
+    return Belief(sum(each.yes for each in tallies), sum(each.tries for each in tallies))
+
+
 def _records(turn: Turn, person: Person) -> list[tuple[str, Record]]:
     """Each member's name and record, if they have any outcomes for the person."""
     found = groups.records_of(turn.book, person.key)
@@ -53,8 +64,7 @@ def _records(turn: Turn, person: Person) -> list[tuple[str, Record]]:
 
 
 def _card(name: str, members: list[tuple[str, Record]]) -> Reply:
-    beliefs = [record.belief for _, record in members]
-    pooled = Belief(sum(each.hits for each in beliefs), sum(each.tries for each in beliefs))
+    pooled = _pool(members)
     listed = dict(enumerate(members[:MEMBERS_SHOWN], start=1))
     unlisted = len(members) - len(listed)
 

@@ -9,7 +9,7 @@ from bot.core.registry import action, command
 from bot.core.text import html
 from bot.core.turn import Job, Turn
 from bot.errors import NoticeError
-from bot.features import odds
+from bot.features import bets, odds
 from bot.transfer import apply
 from storage import batches, entries, journal, people
 from storage.models import Change
@@ -60,6 +60,10 @@ def _undone(turn: Turn, change: Change) -> Reply | Job:
     headline = _headline(change.summary)
     if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
         person = people.find(turn.book, change.mentions[0])
+        if person and (attempt := bets.open_attempt(turn.book, person)):
+            reopened = bets.question(turn, turn.book, attempt, 0)
+            reopened.prepend(headline)
+            return reopened
         if person and entries.tally(turn.book, person.id).total:
             return odds.stance(turn, person, headline)
     return Reply(headline)

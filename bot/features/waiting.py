@@ -111,7 +111,7 @@ def settle_one(
         rest.toast = sent.already_settled(attempt)
         return rest
     logged = sent.settled(turn, attempt, outcome)
-    if not entries.waiting(turn.book, subject, 0, 1):
+    if attempt.bet or not entries.waiting(turn.book, subject, 0, 1):
         return replied.recorded(turn, logged)
     rest = show(turn, subject, page)
     rest.prepend(html("{}.", replied.heading(logged)), "")

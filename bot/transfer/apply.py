@@ -7,6 +7,8 @@ from operator import attrgetter
 from time import sleep
 from typing import TypeVar
 
+from msgspec import to_builtins
+
 from bot import counts
 from bot.errors import UserError
 from bot.transfer.plan import Plan
@@ -112,6 +114,7 @@ def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:
             row.note,
             row.seen,
             row.exact,
+            to_builtins(row.bet) if row.bet else None,
         )
 
 

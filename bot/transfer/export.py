@@ -17,9 +17,11 @@ from bot.transfer.formats.cells import guard, join_tags
 from bot.transfer.records import (
     VERSION,
     Archive,
+    BetRecord,
     BookRecord,
     ChatRecord,
     EntryRecord,
+    GuessRecord,
     PersonRecord,
     SettingsRecord,
     SignOutcomeRecord,
@@ -28,7 +30,7 @@ from bot.transfer.records import (
 )
 from storage import people, stretches
 from storage.book import Book
-from storage.models import Chat, Entry, Person, Sign, SignOutcome
+from storage.models import Chat, Entry, Guess, Person, Sign, SignOutcome
 
 S = TypeVar("S", bound=Struct)
 
@@ -66,6 +68,7 @@ def _all_but_entries(book: Book) -> BookRecord:
         tags=each([tag for tag in book.tags.values() if tag.outlook or tag.wait_hours], TagRecord),
         signs=each(book.select(Sign), SignRecord),
         sign_outcomes=each(book.select(SignOutcome), SignOutcomeRecord),
+        guesses=each(book.select(Guess), GuessRecord),
         chats=each([chat for chat in book.select(Chat) if chat.contact in contacts], ChatRecord),
     )
 
@@ -91,6 +94,7 @@ def _entry_records(book: Book, entries: Iterable[Entry]) -> Iterator[EntryRecord
             entry.note,
             entry.seen,
             entry.exact,
+            BetRecord(**entry.bet) if entry.bet else None,
         )
         for entry in entries
     )

@@ -26,13 +26,14 @@ from bot.transfer.records import (
     EntryRecord,
     PersonRecord,
 )
-from storage import entries, people, stretches
+from storage import bets, entries, people, stretches
 from storage.book import Book
 from storage.models import (
     MAX_ENTRIES,
     MAX_PEOPLE,
     Chat,
     Entry,
+    Guess,
     Person,
     Row,
     Sign,
@@ -135,6 +136,9 @@ def plan_import(
         plan.summary.skipped = len(same_day)
     _plan_extras(plan, record, overwrite=False)
     _plan_chats(plan, record, joined=bool(logs))
+    for row in plan.rows:  # a second copy of a bet would reveal its guesses early
+        if row.bet and bets.find(book, row.bet.token):
+            row.bet = None
     _check_room(plan)
     _summarise_rows(plan)
     return plan
@@ -293,6 +297,9 @@ def _plan_extras(plan: Plan, record: BookRecord, *, overwrite: bool) -> None:
     if not overwrite:
         outcomes -= Counter(map(_SIGN_OUTCOME, book.select(SignOutcome)))
     plan.additions += [SignOutcome(0, *each) for each in outcomes.elements()]
+    guessed = {guess.bet for guess in book.select(Guess)} if record.guesses else set()
+    chances = {each.bet: each.chance for each in record.guesses if each.bet not in guessed}
+    plan.additions += [Guess(0, *each) for each in chances.items()]
     plan.summary.extras |= bool(plan.additions)
 
 

@@ -22,7 +22,20 @@ Outlook = Annotated[float, Meta(ge=0.01, le=0.99)]
 Hours = Annotated[int, Meta(ge=1, le=MAX_WAIT_HOURS)]
 TelegramId = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 SourceAndName = Annotated[str, Meta(pattern="^[a-z]+:", max_length=MAX_CONTACT)]
+Token = Annotated[int, Meta(ge=0, lt=2**48)]
 GroupId = Annotated[int, Meta(ge=-(2**63), lt=0)]  # a private chat has its user's id, above 0
+
+
+class BetRecord(Struct, gc=False):
+    token: Token
+    bayesian: Chance
+    frequentist: Chance | None
+    locked: bool
+
+
+class GuessRecord(Struct):
+    bet: Token
+    chance: Chance
 
 
 class EntryRecord(Struct, omit_defaults=True, gc=False):
@@ -46,6 +59,7 @@ class EntryRecord(Struct, omit_defaults=True, gc=False):
     note: Annotated[str, Meta(max_length=MAX_NOTE)] = ""
     seen: bool = False  # in a chat, live or exported
     exact: bool = False  # `settled` is when the reply came, and not only when it was logged
+    bet: BetRecord | None = None
 
 
 class PersonRecord(Struct, omit_defaults=True):
@@ -103,6 +117,7 @@ class BookRecord(Struct, omit_defaults=True):
     signs: list[SignRecord] = []
     sign_outcomes: list[SignOutcomeRecord] = []
     chats: list[ChatRecord] = []
+    guesses: list[GuessRecord] = []
     entries: list[EntryRecord] = []
 
 

@@ -164,3 +164,24 @@ CREATE INDEX connections_by_user ON connections (user);
 
 -- Seen messages that wait for Telegram to say whose their connection is.
 CREATE TABLE unclaimed (id INTEGER PRIMARY KEY, connection TEXT NOT NULL, body BLOB NOT NULL);
+
+-- In a group, the room's bet on an attempt. Its guesses name it by a random token, so that they
+-- hold nothing of the asker's.
+ALTER TABLE entries ADD COLUMN bet JSON TEXT;
+
+CREATE INDEX entries_by_bet ON entries (json_extract(bet, '$.token')) WHERE bet NOTNULL;
+
+CREATE TRIGGER bet_revealed AFTER UPDATE OF outcome ON entries
+WHEN new.bet NOTNULL AND (new.outcome = 'yes' OR new.outcome = 'no') BEGIN
+    UPDATE entries SET bet = json_set(bet, '$.locked', json('true'))
+    WHERE book = new.book AND id = new.id;
+END;
+
+CREATE TABLE guesses (
+    book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
+    id INTEGER NOT NULL,
+    bet INTEGER NOT NULL,
+    chance REAL NOT NULL,
+    PRIMARY KEY (book, id),
+    UNIQUE (bet, book)
+) WITHOUT ROWID;

@@ -120,6 +120,8 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
     await (await ann.say("/sent lee", "/replied lee yes")).tap("Separate")
     await (await ann.say("/sent max 5 days ago", "/hope max")).tap("Settle", "✅")
     await (await (await world.check_ins())[0].tap("Open")).tap("No reply to all")
+    await (await ann.within().say("/sent dave")).tap("10%")
+    await (await ann.within().say("/accuracy")).tap("My own")
     await ann.do(Seen, contact=7, name="Lee", outgoing=True)
     await (await ann.say("/auto")).tap("Stop", "Start again", "Not the same", "Undo")
     await (await ann.say("/auto")).tap("Merge")
