@@ -1,4 +1,4 @@
-ALTER TABLE books ADD COLUMN ignored INTEGER NOT NULL DEFAULT 0;  -- check-ins, since last heard from
+-- What an entry can say ---------------------------------------------------------------------------
 
 ALTER TABLE entries ADD COLUMN follow_ups JSON TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE entries ADD COLUMN zone TEXT;  -- the time zone that its date was typed in
@@ -8,6 +8,8 @@ ALTER TABLE entries ADD COLUMN note TEXT NOT NULL DEFAULT '';
 -- Version 1 did not note which dates were typed. Those are on a whole minute.
 UPDATE entries SET zone = (SELECT timezone FROM settings WHERE settings.book = entries.book)
 WHERE batch = 0 AND time % 60 = 0;
+
+-- Waits -------------------------------------------------------------------------------------------
 
 -- When an attempt's wait ends, and whether it has. `counts.catch_up` keeps both current, so that
 -- the tallies can count what is overdue. A `due` of 0 is still to be worked out.
@@ -32,6 +34,10 @@ CREATE TRIGGER tag_wait_changed AFTER UPDATE OF wait_hours ON tags BEGIN
     AND new.name IN (SELECT value FROM json_each(tags));
 END;
 
+CREATE INDEX entries_open ON entries (book, time) WHERE outcome = 'waiting';
+
+-- How an entry counts -----------------------------------------------------------------------------
+
 -- The one definition of how an entry counts. An early outcome came before the wait was over.
 ALTER TABLE entries ADD COLUMN state TEXT AS (CASE
     WHEN outcome = 'waiting' AND ended THEN 'overdue'
@@ -46,11 +52,13 @@ ALTER TABLE entries ADD COLUMN known INTEGER AS (CASE
     WHEN outcome = 'yes' OR outcome = 'no' THEN coalesce(settled, time)
 END);
 
+-- The forecast reads the latest outcomes.
 DROP INDEX outcomes_by_person;
 DROP INDEX outcomes_by_book;
 CREATE INDEX outcomes_by_person ON entries (book, person, known) WHERE side = 'them' AND known NOTNULL;
 CREATE INDEX outcomes_by_book ON entries (book, known) WHERE side = 'them' AND known NOTNULL;
-CREATE INDEX entries_open ON entries (book, time) WHERE outcome = 'waiting';
+CREATE INDEX outcomes_tagged ON entries (book, known)
+    WHERE side = 'them' AND known NOTNULL AND tags != '[]';
 
 -- The tallies' `outcome` now holds an entry's state. No existing entry has a new state yet.
 DROP TRIGGER entry_added;
@@ -72,6 +80,8 @@ WHEN (new.person, new.tags, new.side, new.state, new.batch)
     INSERT INTO counting VALUES (new.book, new.person, new.tags, new.side, new.state, new.batch, 1);
 END;
 
+-- Imports -----------------------------------------------------------------------------------------
+
 -- What a batch does to entries that were there before it. There may be too many for one
 -- transaction, so they are applied, a slice at a time, until they agree with the batch's `live`.
 CREATE TABLE revisions (
@@ -87,6 +97,11 @@ CREATE TABLE revisions (
 
 CREATE INDEX revisions_by_batch ON revisions (book, batch, applied);
 
+-- The few entries now dated over three days from what their file said, so that it finds them again.
+CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) > 259200;
+
+-- Erasing -----------------------------------------------------------------------------------------
+
 -- `needs_scrub` asks for a rewrite of the file soon. This asks for one within the hour.
 ALTER TABLE meta ADD COLUMN wants_scrub BOOLEAN NOT NULL DEFAULT 0;
 -- Counts both, so that a rewrite can tell if another was asked for while it ran.
@@ -99,25 +114,20 @@ CREATE TABLE forgotten (
     PRIMARY KEY (book, person)
 ) WITHOUT ROWID;
 
-ALTER TABLE inbox ADD COLUMN starts INTEGER NOT NULL DEFAULT 0;  -- how often its job has been begun
-ALTER TABLE books ADD COLUMN looked INTEGER NOT NULL DEFAULT 0;  -- for a check-in, and found none
+-- Check-ins and jobs ------------------------------------------------------------------------------
 
--- The few entries now dated over three days from what their file said, so that it finds them again.
-CREATE INDEX entries_moved ON entries (book, written) WHERE abs(time - written) > 259200;
+ALTER TABLE books ADD COLUMN ignored INTEGER NOT NULL DEFAULT 0;  -- check-ins, since last heard from
+ALTER TABLE books ADD COLUMN looked INTEGER NOT NULL DEFAULT 0;  -- for a check-in, and found none
+ALTER TABLE inbox ADD COLUMN starts INTEGER NOT NULL DEFAULT 0;  -- how often its job has been begun
+
+-- Chats, live or exported -------------------------------------------------------------------------
 
 ALTER TABLE entries ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;   -- in a chat, live or exported
 ALTER TABLE entries ADD COLUMN exact BOOLEAN NOT NULL DEFAULT 0;  -- `settled` is when the reply came
 
 CREATE INDEX entries_watched ON entries (book, due) WHERE seen AND outcome = 'waiting';
 CREATE INDEX outcomes_of_mine ON entries (book, known) WHERE side = 'me' AND seen AND known NOTNULL;
-CREATE INDEX outcomes_tagged ON entries (book, known)
-    WHERE side = 'them' AND known NOTNULL AND tags != '[]';
 CREATE INDEX replies_timed ON entries (book, side, settled) WHERE exact AND outcome = 'yes';
-
--- Counting by itself: 'on', 'stopped' by its button, 'off' once disconnected, or '' if never on.
-ALTER TABLE books ADD COLUMN auto TEXT NOT NULL DEFAULT '';
-ALTER TABLE books ADD COLUMN auto_since INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE meta ADD COLUMN listened INTEGER NOT NULL DEFAULT 0;  -- when Telegram was last in reach
 
 -- An index of `people.contacts`. A contact is a Telegram id, or text such as 'whatsapp:ann'.
 CREATE TABLE contacts (
@@ -157,6 +167,13 @@ CREATE TABLE chats (
 
 CREATE INDEX chats_to_merge ON chats (book) WHERE lookalike;
 
+-- Secretary mode ----------------------------------------------------------------------------------
+
+-- Counting by itself: 'on', 'stopped' by its button, 'off' once disconnected, or '' if never on.
+ALTER TABLE books ADD COLUMN auto TEXT NOT NULL DEFAULT '';
+ALTER TABLE books ADD COLUMN auto_since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE meta ADD COLUMN listened INTEGER NOT NULL DEFAULT 0;  -- when Telegram was last in reach
+
 -- Whose each Secretary mode connection is. A user has several once its id has changed.
 CREATE TABLE connections (id TEXT PRIMARY KEY, user INTEGER NOT NULL) WITHOUT ROWID;
 
@@ -164,6 +181,8 @@ CREATE INDEX connections_by_user ON connections (user);
 
 -- Seen messages that wait for Telegram to say whose their connection is.
 CREATE TABLE unclaimed (id INTEGER PRIMARY KEY, connection TEXT NOT NULL, body BLOB NOT NULL);
+
+-- Bets --------------------------------------------------------------------------------------------
 
 -- In a group, the room's bet on an attempt. Its guesses name it by a random token, so that they
 -- hold nothing of the asker's.
