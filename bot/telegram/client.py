@@ -1,4 +1,4 @@
-"""Calling Telegram, and carrying on when a call or a piece of work fails.
+"""Calling Telegram, directly or through the proxy that HTTPS_PROXY or its kin name.
 
 python-telegram-bot's `Bot` runs on aiohttp here, since its default HTTP client slows down past
 32 calls in flight.
@@ -6,51 +6,38 @@ python-telegram-bot's `Bot` runs on aiohttp here, since its default HTTP client 
 
 from __future__ import annotations
 
-import asyncio
 import logging
-import math
 import os
-import re
 import socket
 import ssl
+import urllib.request
 import warnings
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from datetime import timedelta
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 import msgspec
-from aiohttp_socks import ProxyConnectionError, ProxyError, ProxyTimeoutError
+from aiohttp_socks import ProxyConnectionError, ProxyConnector, ProxyError, ProxyTimeoutError
 from telegram import Bot
 from telegram.error import (
-    BadRequest,
-    ChatMigrated,
-    EndPointNotFound,
-    Forbidden,
-    InvalidToken,
     NetworkError,
-    RetryAfter,
-    TelegramError,
     TimedOut,
 )
 from telegram.request import BaseRequest, RequestData
 from telegram.warnings import PTBUserWarning
 
 from bot.config import Config, SetupError
-from bot.logs import without_tokens
-from bot.telegram import proxy
-from storage.errors import StorageError, is_fault
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 MAX_IN_FLIGHT = 128
 CALL_SECONDS = 60  # a send that is given up on may still arrive, so be patient
-REJECTED = (InvalidToken, EndPointNotFound)  # how a bad token is reported, before and after getMe
 _JSON = {"Content-Type": "application/json"}
 _FILE_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=CALL_SECONDS)
-_UNQUOTED = re.compile(r"(?:[\w ,:;()-]|(?<=\w)'(?=\w)){0,160}", re.ASCII)
+# The proxy always looks up Telegram's address, since a network that needs one may forge DNS.
+_SOCKS = {"socks5": "socks5", "socks5h": "socks5", "socks4": "socks4", "socks4a": "socks4"}
 _NOT_CONNECTED = (
     aiohttp.ClientConnectorError,
     aiohttp.ConnectionTimeoutError,
@@ -66,12 +53,12 @@ _NOT_CONNECTED = (
 @asynccontextmanager
 async def connect(config: Config, answer_seconds: float) -> AsyncIterator[Bot]:
     """A poll may go unanswered for `answer_seconds`, and any other call for `CALL_SECONDS`."""
-    if address := proxy.choose(config):
+    if proxy := choose_proxy(config):
         log.info("Connecting through a proxy")
 
     def session(read_seconds: float) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
-            **proxy.session_options(address, MAX_IN_FLIGHT),
+            **_route(proxy),
             timeout=aiohttp.ClientTimeout(sock_connect=10, sock_read=read_seconds),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
@@ -87,6 +74,38 @@ async def connect(config: Config, answer_seconds: float) -> AsyncIterator[Bot]:
             request=Transport(calls),
             get_updates_request=Transport(polls),
         )
+
+
+def choose_proxy(config: Config) -> str | None:
+    """The proxy's address, if any. No error repeats it, since it may hold a password."""
+    api, given = urlsplit(config.api_url), config.proxies
+    name = next(filter(given.get, (f"{api.scheme.upper()}_PROXY", "ALL_PROXY")), None)
+    exempt = {"no": given.get("NO_PROXY", "")}
+    if not name or urllib.request.proxy_bypass_environment(api.netloc, exempt):  # type: ignore[attr-defined]
+        return None
+    try:
+        return _tidy(given[name])
+    except ValueError:
+        raise SetupError(
+            f"{name} must be an address, like http://host:3128 or socks5://user:password@host:1080."
+            " In a password, write / as %2F, ? as %3F and # as %23."
+        ) from None
+
+
+def _route(proxy: str | None) -> dict[str, Any]:
+    if proxy and proxy.startswith("socks"):
+        return {"connector": ProxyConnector.from_url(proxy, rdns=True, limit=MAX_IN_FLIGHT)}
+    return {"connector": aiohttp.TCPConnector(limit=MAX_IN_FLIGHT), "proxy": proxy}
+
+
+def _tidy(address: str) -> str:
+    parts = urlsplit(address if "://" in address else f"http://{address}")
+    is_known = parts.scheme in (*_SOCKS, "http", "https")
+    has_more = parts.path.strip("/") or parts.query or parts.fragment or len(address.split()) > 1
+    if not (is_known and parts.hostname) or parts.port == 0 or has_more:
+        raise ValueError
+    port = ":1080" if parts.scheme in _SOCKS and not parts.port else ""
+    return f"{_SOCKS.get(parts.scheme, parts.scheme)}://{parts.netloc.rstrip(':')}{port}"
 
 
 class Transport(BaseRequest):
@@ -152,54 +171,3 @@ def _body(data: RequestData | None) -> dict[str, Any]:
     for field, (name, content, kind) in data.multipart_data.items():
         form.add_field(field, content, filename=name, content_type=kind)
     return {"data": form, "timeout": _FILE_TIMEOUT}
-
-
-def back_off() -> Iterator[float]:
-    """How long to wait after each failure in a row."""
-    pause = 0.25
-    while True:
-        yield pause
-        pause = min(pause * 2, 15)
-
-
-def retry_seconds(error: RetryAfter) -> float:
-    wait = error.retry_after
-    return wait.total_seconds() if isinstance(wait, timedelta) else wait
-
-
-def describe(error: TelegramError) -> str:
-    """Its kind and cause, for the log. It stops where the text might begin to quote a user."""
-    words = _UNQUOTED.match(without_tokens(error.message))
-    return f"{type(error).__name__}: {words[0] if words else ''}".rstrip(" :(")
-
-
-async def persist(call: Callable[[], Awaitable[T]], tries: float = math.inf) -> T:
-    """Makes a call that is safe to repeat, until it works or is refused outright."""
-    for tried, pause in enumerate(back_off(), 1):
-        try:
-            return await call()
-        except (BadRequest, ChatMigrated, Forbidden, *REJECTED):
-            raise
-        except TelegramError as error:
-            if tried >= tries:
-                raise
-            log.warning("A call to Telegram failed (%s); trying again", describe(error))
-            await asyncio.sleep(retry_seconds(error) if isinstance(error, RetryAfter) else pause)
-    raise AssertionError("back_off never ends")
-
-
-@contextmanager
-def contained(work: str) -> Iterator[None]:
-    """Logs a bug and carries on: a restart would only meet the same update, and crash again.
-
-    Trouble with the settings, the token or the database is no bug, and passes through.
-    """
-    try:
-        yield
-    except Exception as error:
-        if is_fault(error) or isinstance(error, (SetupError, StorageError, *REJECTED)):
-            raise
-        if isinstance(error, TelegramError):
-            log.error("%s failed (%s)", work, describe(error))
-        else:
-            log.exception("%s failed", work)

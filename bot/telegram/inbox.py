@@ -21,11 +21,11 @@ from bot.app import App
 from bot.core.messages import Incoming
 from bot.core.turn import Job
 from bot.telegram import secretary
-from bot.telegram.client import contained
+from bot.telegram.failures import contained
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
-from bot.telegram.lookups import Found, Lookups
 from bot.telegram.outbox import answer
+from bot.telegram.secretary import Found, Lookups
 from bot.telegram.sender import Sender
 from bot.telegram.steps import (
     News,

@@ -8,7 +8,7 @@ from storage.database import PATIENCE_SECONDS
 @dataclass(frozen=True, slots=True)
 class Limits:
     poll_seconds: int = 10  # how long Telegram may hold a poll open
-    answer_seconds: float = 60  # for any other call; long, since a send that is repeated may double
+    answer_seconds: float = 60  # how long a poll's connection may stay silent
     failing_seconds: float = 25  # how long every poll, or every send, may fail before health does
     webhook_check_seconds: float = 10
     chore_seconds: float = 5

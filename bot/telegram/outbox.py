@@ -9,6 +9,7 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile,
 
 from bot.core.messages import Attachment, Joined, Key, Rank, Reply
 from bot.telegram.updates import Arrival
+from storage.mailbox import Lane
 
 _REFUSED = "Telegram would not let me send that file here. In a group, check my permissions."
 _NO_PREVIEW = {"is_disabled": True}
@@ -55,7 +56,7 @@ class Outgoing(Struct, omit_defaults=True):
             self.rank = Rank.CHECK_IN
 
     @property
-    def lane(self) -> tuple[int, int]:
+    def lane(self) -> Lane:
         return self.chat, self.user
 
     @property

@@ -18,11 +18,10 @@ from bot.core import refusals
 from bot.core.messages import Edit, File, Forward, Other, Tap, Text, Upload
 from bot.core.registry import COMMANDS
 from bot.parsing.words import split_command
-from bot.telegram.client import contained, describe, persist
+from bot.telegram.failures import Streak, contained, describe, persist
 from bot.telegram.inbox import Pump
 from bot.telegram.outbox import answer
 from bot.telegram.sender import Sender
-from bot.telegram.streak import Streak
 from bot.telegram.updates import SUBSCRIBED, Arrival, translate
 
 COMMANDS_A_MINUTE = 120

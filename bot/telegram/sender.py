@@ -12,11 +12,10 @@ from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError, TimedOut
 
 from bot.core.messages import Blocked, Incoming, Missed, Moved, Rank
-from bot.telegram.client import REJECTED, back_off, contained, describe, retry_seconds
+from bot.telegram.failures import REJECTED, Streak, back_off, contained, describe, retry_seconds
 from bot.telegram.limits import Limits
 from bot.telegram.outbox import Outgoing
 from bot.telegram.scheduler import ROOM, Paces, Scheduler
-from bot.telegram.streak import Streak
 from bot.telegram.updates import Arrival
 from storage.mailbox import Lane
 

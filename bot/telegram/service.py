@@ -20,14 +20,13 @@ from bot.features import guide
 from bot.health import Pulse, only_instance
 from bot.stats.rate import Belief
 from bot.telegram import client
-from bot.telegram.client import contained
+from bot.telegram.failures import REJECTED, Streak, back_off, contained, describe, persist
 from bot.telegram.inbox import Pump
 from bot.telegram.jobs import Jobs
 from bot.telegram.limits import Limits
-from bot.telegram.lookups import Lookups
 from bot.telegram.receive import FloodGate, Intake, poll
+from bot.telegram.secretary import Lookups
 from bot.telegram.sender import Sender
-from bot.telegram.streak import Streak
 from bot.workers import Workers
 from storage import maintenance, migrations
 from storage.database import Database
@@ -56,7 +55,7 @@ def serve(config: Config, limits: Limits) -> None:
             log.warning("ALLOWED_USERS is empty. Write to the bot, and it tells you the id to add.")
         try:
             uvloop.run(_serve(config, limits, pulse))
-        except client.REJECTED:
+        except REJECTED:
             raise SetupError(
                 "Telegram rejected TELEGRAM_BOT_TOKEN. Copy it again from @BotFather."
             ) from None
@@ -89,7 +88,7 @@ async def _reach_telegram(bot: Bot, stop: asyncio.Event, pulse: Pulse) -> bool:
         pulse.beat("It has not reached Telegram yet.")
         await bot.initialize()
 
-    asking, stopping = asyncio.create_task(client.persist(get_me)), asyncio.create_task(stop.wait())
+    asking, stopping = asyncio.create_task(persist(get_me)), asyncio.create_task(stop.wait())
     await asyncio.wait([asking, stopping], return_when=asyncio.FIRST_COMPLETED)
     stopping.cancel()
     if asking.cancel():
@@ -98,8 +97,7 @@ async def _reach_telegram(bot: Bot, stop: asyncio.Event, pulse: Pulse) -> bool:
         asking.result()
     except (BadRequest, Forbidden) as error:
         raise SetupError(
-            f"The Bot API refused us ({client.describe(error)}). "
-            "Check TELEGRAM_API_URL and any proxy."
+            f"The Bot API refused us ({describe(error)}). Check TELEGRAM_API_URL and any proxy."
         ) from None
     return True
 
@@ -162,7 +160,7 @@ async def _wind_down(sources: list[asyncio.Task[None]], pump: Pump, seconds: flo
 
 
 async def _receive(intake: Intake, polls: Streak, config: Config, limits: Limits) -> None:
-    for pause in client.back_off():
+    for pause in back_off():
         with contained("Receiving"):
             if config.webhook_url:
                 from bot.telegram.webhook import listen  # polling needs no web server
@@ -202,9 +200,9 @@ async def publish_menus(bot: Bot) -> None:
         with contained("Publishing a menu"):
             menu = [(each.name, each.summary) for each in guide.menu(private=private)]
             try:
-                await client.persist(partial(bot.set_my_commands, menu, scope))
+                await persist(partial(bot.set_my_commands, menu, scope))
             except TelegramError as error:
-                log.warning("Could not publish a menu (%s)", client.describe(error))
+                log.warning("Could not publish a menu (%s)", describe(error))
 
 
 async def warm_up() -> None:

@@ -10,17 +10,15 @@ from bot.app import Allowed, App
 from bot.core.messages import Rank, Reply
 from bot.core.turn import Job
 from bot.telegram import secretary
-from bot.telegram.client import contained
-from bot.telegram.lookups import Found
+from bot.telegram.failures import contained
 from bot.telegram.outbox import Outgoing, answer
-from bot.telegram.updates import Arrival
+from bot.telegram.secretary import Found
+from bot.telegram.updates import Arrival, pack, unpack
 from storage import erasure, mailbox, owners
 from storage.connection import Connection
 from storage.mailbox import Lane
 
-_encode = msgpack.Encoder().encode
-_decode_arrival = msgpack.Decoder(Arrival).decode
-_decode_message = msgpack.Decoder(Outgoing).decode
+_unpack_message = msgpack.Decoder(Outgoing).decode
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +62,7 @@ class Results:
         if message.rank is Rank.REFUSAL:
             self.refusals.append(message)
             return
-        place = mailbox.put(connection, "outbox", message.lane, _encode(message))
+        place = mailbox.put(connection, "outbox", message.lane, pack(message))
         self.messages.append((place, message))
 
     def erase(self, connection: Connection, user: int, place: int) -> None:
@@ -92,7 +90,7 @@ def record(connection: Connection, news: News, bot_id: int, allowed: Allowed) ->
             if each.update_id is None or mailbox.is_new(
                 connection, bot_id, each.update_id, each.mark, now
             ):
-                mailbox.put(connection, "inbox", each.lane, _encode(each))
+                mailbox.put(connection, "inbox", each.lane, pack(each))
 
     for arrival in news.arrivals:
         with contained("Storing an update"):
@@ -123,7 +121,7 @@ def handle(connection: Connection, app: App, most: int, held: set[Lane], results
     results.taken, handled, working = len(pending), [], set()
     for place, body, starts in pending:
         with contained("Handling an update"):
-            arrival = _decode_arrival(body)
+            arrival = unpack(body)
             if arrival.lane in working:
                 continue
             result = app.handle(connection, arrival.incoming, again=starts > 0)
@@ -171,7 +169,7 @@ def left_over(connection: Connection, app: App) -> Results:
     unreadable: list[int] = []
     for place, body in mailbox.unsent(connection):
         with contained("Reading a stored reply"):
-            results.messages.append((place, _decode_message(body)))
+            results.messages.append((place, _unpack_message(body)))
             continue
         unreadable.append(place)
     mailbox.remove(connection, "outbox", unreadable)

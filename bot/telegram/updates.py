@@ -29,9 +29,10 @@ from bot.core.messages import (
 from bot.core.registry import COMMANDS
 from bot.parsing.names import MAX_LENGTH, printable
 from bot.parsing.words import split_command
-from storage.mailbox import WATCHED
+from storage.mailbox import WATCHED, Lane
 
 Id = Annotated[int, Meta(gt=-(2**62), lt=2**62)]
+Date = Annotated[int, Meta(ge=0, lt=2**37)]
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +104,7 @@ class Document(Struct):
 
 
 class Origin(Struct):
-    date: Annotated[int, Meta(ge=0, lt=2**37)] = 0
+    date: Date = 0
     sender_user: User | None = None
     sender_user_name: str = ""  # instead, if they hide their account
 
@@ -111,7 +112,7 @@ class Origin(Struct):
 class Message(Struct):
     message_id: Id
     chat: Chat
-    date: Annotated[int, Meta(ge=0, lt=2**37)] = 0
+    date: Date = 0
     edit_date: Id = 0
     sender: User | None = field(default=None, name="from")
     sender_chat: Any = None
@@ -169,7 +170,7 @@ class Membership(Struct):
 class BusinessConnection(Struct):
     id: str
     user: User
-    date: Annotated[int, Meta(ge=0, lt=2**37)]
+    date: Date
     is_enabled: bool
 
     @property
@@ -224,7 +225,7 @@ class Arrival(Struct, frozen=True, array_like=True):
     link: str = ""  # the id of the connection that it came through, if any
 
     @property
-    def lane(self) -> tuple[int, int]:
+    def lane(self) -> Lane:
         """Updates in one lane are handled in order."""
         return WATCHED if self.link else self.incoming.chat, self.incoming.user
 
@@ -232,6 +233,10 @@ class Arrival(Struct, frozen=True, array_like=True):
     def is_answerable(self) -> bool:
         """Telling a chat that blocked us of a failure would only report the block again."""
         return not isinstance(self.incoming, (Moved, Blocked, Missed))
+
+
+pack = msgspec.msgpack.Encoder().encode  # for the inbox or the outbox
+unpack = msgspec.msgpack.Decoder(Arrival).decode
 
 
 def translate(raw: Any, bot_id: int, bot_name: str, now: int) -> Arrival | None:

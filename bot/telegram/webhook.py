@@ -11,7 +11,7 @@ from aiohttp import web
 from telegram.error import BadRequest, TelegramError
 
 from bot.config import Config, SetupError
-from bot.telegram.client import REJECTED, describe, persist
+from bot.telegram.failures import REJECTED, describe, persist
 from bot.telegram.receive import Intake
 from bot.telegram.updates import SUBSCRIBED
 

@@ -12,8 +12,8 @@ import pytest
 from telegram.error import BadRequest, InvalidToken, NetworkError
 
 from bot import config
-from bot.telegram import proxy
-from bot.telegram.client import describe
+from bot.telegram.client import choose_proxy
+from bot.telegram.failures import describe
 from tests.fake_telegram import faults, until
 from tests.fake_telegram.api import Methods
 from tests.fake_telegram.rules import MAX_DOWNLOAD
@@ -131,13 +131,13 @@ async def test_being_logged_out_is_named(telegram, bot):
     ],
 )
 def test_which_proxy_is_chosen(settings, chosen):
-    assert proxy.choose(config.parse(settings)) == chosen
+    assert choose_proxy(config.parse(settings)) == chosen
 
 
 @pytest.mark.parametrize("address", ["ftp://a:hush@b", "a:hush/x@b", "a:1#hush@b", "a:hush@"])
 def test_a_bad_proxy_is_refused_without_its_password(address):
     with pytest.raises(config.SetupError, match=r"^HTTPS_PROXY must be") as refusal:
-        proxy.choose(config.parse({"HTTPS_PROXY": address}))
+        choose_proxy(config.parse({"HTTPS_PROXY": address}))
     assert "hush" not in str(refusal.value)
 
 
