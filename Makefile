@@ -19,7 +19,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks
 
-# Builds the Docker image and tries it. For buildah, see docs/self-hosting.md.
+# Builds the Docker image and tries it. For buildah, see docs/developing.md.
 image: $(VENV)/.run
 	$(BIN)/python -m scripts.check_image
 
