@@ -212,7 +212,9 @@ class App:
             return result
         if typed:  # `/applied acme` is a sentence with a slash in front
             turn.end_prompt()
-            return _command(turn, plain_words.statement(turn, " ".join(typed)) or Command(*typed))
+            stated = plain_words.statement(turn, " ".join(typed))
+            # But `/answered sam yes` may well mean /replied, so it is never taken for /me.
+            return _command(turn, stated if stated and stated.name != "me" else Command(*typed))
         if data := plain_words.button_meant(turn, text):
             return dispatch.explained(turn, partial(_tap, data, admitted, again))
         if command := plain_words.read(turn, text):

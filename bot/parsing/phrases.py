@@ -171,7 +171,8 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
         f"{_I}left {_THEIRS} (?:{_UNREAD}|hanging|unanswered)",
     ],
     ("me", "yes"): [
-        f"{_I}{_ANSWERED}(?: back)?(?: to)? {_THEIRS}",
+        # `replied sam` is more likely /replied without its slash.
+        f"(?!replied @){_I}{_ANSWERED}(?: back)?(?: to)? {_THEIRS}",
         f"{_I}{_WROTE} (?:@ back|back(?: to)? @)|{_I}returned {_THEIRS}",
         f"{_I}sent (?:@ (?:an?|my) (?:reply|answer|response)|(?:an?|my) (?:reply|answer"
         f"|response) to @)",

@@ -95,5 +95,13 @@ async def test_a_known_name_may_hold_a_news_word_or_a_phrase(ann):
     assert "Stoke on Trent: waiting" in await ann.say("/sent stoke on trent")
 
 
+@pytest.mark.parametrize(
+    "slip", ["/replid sam yes", "/answered sam yes", "/ghosted sam", "replied sam yes"]
+)
+async def test_a_slip_for_replied_is_not_logged_as_your_own_answer(ann, slip):
+    await ann.say("/replied sam no", slip)
+    assert len(await entries(ann)) == 1
+
+
 async def test_a_note_has_a_limit(ann):
     assert "up to 200" in await ann.say(f"/sent sam note: {'x' * 201}")
