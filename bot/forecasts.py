@@ -114,8 +114,7 @@ def _turns(book: Book, person: Person, now: int) -> list[Turn]:
     for contact in person.contacts:
         if chat := chats.find(book, contact):
             timeline = convert(chat.timeline, Timeline)
-            is_live = book.auto == "on" and isinstance(contact, int)
-            if is_live and (timeline.last or 0) >= book.auto_since:
+            if book.auto == "on" and timeline.is_watched(book.auto_since):
                 timeline.run_out(now, 3600 * counts.wait_hours(book))
             turns += timeline.turns
     return sorted(turns, key=lambda turn: turn.known)

@@ -30,19 +30,23 @@ def see(book: Book, contact: int, name: str, beats: Sequence[Beat]) -> None:
         if timeline.last is not None and time < timeline.last:
             _see_late(book, person, time, side, wait)
             continue
-        was_watched = (timeline.last or 0) >= book.auto_since
-        for attempt in timeline.see(time, side, wait):
-            if attempt.outcome != "no" or was_watched or _opened_live(book, person, attempt):
+        after_gap = not timeline.is_watched(book.auto_since)
+        for attempt in timeline.see(time, side, wait, after_gap=after_gap):
+            if not _waits_longer(book, person, attempt):
                 tracking.observe(book, person, attempt)
+        timeline.ends_in_file = False
         if person.archived:
             timeline.turn = None
-    _settle_typed(book, person, beats)
+    _settle_others(book, person, beats)
     book.update(chat, timeline=to_builtins(timeline))
 
 
-def _opened_live(book: Book, person: Person, attempt: Attempt) -> bool:
+def _waits_longer(book: Book, person: Person, attempt: Attempt) -> bool:
+    """A tag can give an attempt more time than the book's wait, by which its chat goes."""
+    if attempt.outcome != "no" or not book.tags:
+        return False
     entry = chats.latest_seen(book, person, attempt.side, attempt.time, attempt.time)
-    return entry is not None and not entry.batch
+    return entry is not None and counts.deadline(book, entry) > (attempt.settled or 0)
 
 
 def _see_late(book: Book, person: Person, time: int, side: Side | None, wait: int) -> None:
@@ -52,14 +56,18 @@ def _see_late(book: Book, person: Person, time: int, side: Side | None, wait: in
         tracking.settle_seen(book, entry, "yes", time)
 
 
-def _settle_typed(book: Book, person: Person, beats: Sequence[Beat]) -> None:
-    """A /sent in the middle of a conversation is no attempt by the rule, but it gets answered."""
+def _settle_others(book: Book, person: Person, beats: Sequence[Beat]) -> None:
+    """A reply also answers what the timeline does not hold open, such as a /sent in mid-chat."""
     replies = [time for time, side in beats if side == "me"]
     if not replies:
         return
     for attempt in entries.open_attempts(book, person, "them", replies[-1], tracking.LOOKED_AT):
         time = next((each for each in replies if each >= attempt.time), None)
-        if time and not attempt.seen and time <= counts.deadline(book, attempt):
+        if time is None or time > counts.deadline(book, attempt):
+            continue
+        if attempt.seen:
+            tracking.settle_seen(book, attempt, "yes", time)
+        else:
             tracking.settle(book, attempt, "yes", When(time, time))
             book.change(attempt, exact=True)
 
@@ -81,32 +89,37 @@ def _meet(book: Book, chat: Chat, name: str) -> Person | None:
     return book.insert(Person(0, name, name_key(name), contacts=[chat.contact]))
 
 
-def close_waits(book: Book, until: int) -> None:
-    """Everything sent before `until` has been seen, so a wait that ended by then was a silence."""
-    counts.catch_up(book, until)
-    for attempt in chats.watched(book):
-        if (ended := counts.deadline(book, attempt)) < until:
-            tracking.settle_seen(book, attempt, "no", ended)
-
-
 def look_away(book: Book) -> None:
-    """Nobody can say how the open attempts ended."""
+    """The silences that were seen to their end stand. Nobody can say how the rest ended."""
+    until, wait = chats.last_listened(book.connection), 3600 * counts.wait_hours(book)
+    for chat in chats.with_open_turns(book):
+        timeline = convert(chat.timeline, Timeline)
+        if timeline.is_watched(book.auto_since):
+            timeline.run_out(until, wait)
+            book.update(chat, timeline=to_builtins(timeline))
     for attempt in chats.watched(book):
         tracking.settle_seen(book, attempt, "skipped", None)
-    chats.drop_open_turns(book.connection, book.id)
 
 
 def listened(connection: Connection, until: int) -> None:
-    """Notes that all that Telegram held until then has been handled."""
-    for book in chats.watching(connection, until):
-        close_waits(book, until)
+    """All that Telegram held until then is handled, so a wait that ended by then was a silence."""
+    for book in chats.with_waits_ending(connection, until):
+        counts.catch_up(book, until)
+        for attempt in chats.watched(book):
+            if (ended := counts.deadline(book, attempt)) >= until:
+                continue
+            if attempt.time < book.auto_since:  # it lay in the inbox while the bot was away
+                tracking.settle_seen(book, attempt, "skipped", None)
+            else:
+                tracking.settle_seen(book, attempt, "no", ended)
     chats.mark_listened(connection, until)
 
 
 def resume(connection: Connection, now: int) -> None:
     """Before a backlog is handled: was the bot away for so long that some of it is lost?"""
-    if 0 < chats.last_listened(connection) < now - KEPT_BY_TELEGRAM:
-        for book in chats.watching(connection, entries.END_OF_TIME):
+    oldest_kept = now - KEPT_BY_TELEGRAM
+    if 0 < chats.last_listened(connection) < oldest_kept:
+        for book in chats.connected(connection):
             look_away(book)
-        chats.drop_open_turns(connection)
+            book.mark(auto_since=max(book.auto_since, oldest_kept))
         chats.mark_listened(connection, now)

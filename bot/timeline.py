@@ -2,7 +2,7 @@
 
 An attempt is a chat's first message, or one after a day of silence while no attempt is open. A turn
 is any message of the user's while no earlier turn is waiting. Each is a yes if anything comes back
-within the wait.
+within the wait. Neither is a no if it was open across a gap: a stretch that nobody saw.
 """
 
 from msgspec import Struct
@@ -38,10 +38,20 @@ class Timeline(Struct, omit_defaults=True):
     attempt: Attempt | None = None  # the one that is open
     turn: int | None = None  # when the user's open turn began
     turns: list[Turn] = []  # the latest that are over, oldest first
+    gaps: list[int] = []  # when each gap in the opening ended, and the latest one
+    ends_in_file: bool = False  # its last message was not seen live
 
-    def see(self, time: int, side: Side | None, wait: int) -> list[Attempt]:
-        """Takes the next message. Gives the attempts that it closed or opened."""
-        changed = self.run_out(time, wait)
+    def see(
+        self, time: int, side: Side | None, wait: int, *, after_gap: bool = False
+    ) -> list[Attempt]:
+        """Takes the next message. Gives the attempts that it changed or opened."""
+        changed = []
+        if after_gap and self.last is not None and time > self.last:
+            self.note_gap(time)
+            self.turn = None
+            if self.attempt:  # it stays open, as a reply may yet show
+                changed.append(Attempt(self.attempt.time, self.attempt.side, "skipped"))
+        changed += self.run_out(time, wait)
         if self.turn is None:
             self.turn = time if side == "them" else None
         elif side != "them":
@@ -66,9 +76,18 @@ class Timeline(Struct, omit_defaults=True):
         attempt = self.attempt
         if attempt is None or attempt.time + wait >= time:
             return []
-        attempt.outcome, attempt.settled = "no", attempt.time + wait
         self.attempt = None
+        if self.gaps and attempt.time < self.gaps[-1]:
+            return []
+        attempt.outcome, attempt.settled = "no", attempt.time + wait
         return [attempt]
+
+    def is_watched(self, since: int) -> bool:
+        """Whether a bot that has been looking since then would have seen any further message."""
+        return not self.ends_in_file and (self.last or 0) >= since
+
+    def note_gap(self, end: int) -> None:
+        self.gaps = [each for each in self.gaps if each <= self.opening[-1][0]] + [end]
 
     def _end_turn(self, turn: Turn) -> None:
         self.turn = None

@@ -21,6 +21,10 @@ def with_lookalikes(book: Book) -> list[Chat]:
     return book.select(Chat, "AND lookalike", via="chats INDEXED BY chats_to_merge")
 
 
+def with_open_turns(book: Book) -> list[Chat]:
+    return book.select(Chat, "AND json_extract(timeline, '$.turn') NOTNULL")
+
+
 def latest_seen(book: Book, person: Person, side: Side, start: int, end: int) -> Entry | None:
     clauses = "AND person = ? AND time BETWEEN ? AND ? AND side = ? AND seen ORDER BY time DESC"
     return book.first(Entry, clauses, person.id, start, end, side, via=live_by("entries_by_person"))
@@ -30,25 +34,19 @@ def watched(book: Book) -> list[Entry]:
     return book.select(Entry, f"AND {_WATCHED}", via="entries INDEXED BY entries_watched")
 
 
-def watching(connection: Connection, due_before: int) -> list[Book]:
+def connected(connection: Connection) -> list[Book]:
+    return _connected(connection, "")
+
+
+def with_waits_ending(connection: Connection, before: int) -> list[Book]:
     """The connected books with a watched attempt whose wait may have ended by then."""
-    users = connection.execute(
-        f"""SELECT user FROM books WHERE auto = 'on' AND id IN (
-            SELECT book FROM entries INDEXED BY entries_watched WHERE {_WATCHED} AND due < ?
-        )""",
-        (due_before,),
-    )
+    ending = f"SELECT book FROM entries INDEXED BY entries_watched WHERE {_WATCHED} AND due < ?"
+    return _connected(connection, f"AND id IN ({ending})", before)
+
+
+def _connected(connection: Connection, clauses: str, *values: object) -> list[Book]:
+    users = connection.execute(f"SELECT user FROM books WHERE auto = 'on' {clauses}", values)
     return [Book(connection, user, user) for (user,) in users.fetchall()]
-
-
-def drop_open_turns(connection: Connection, book: int | None = None) -> None:
-    """In one book, or in all."""
-    scope, values = ("", ()) if book is None else ("book = ? AND", (book,))
-    connection.execute(
-        f"""UPDATE chats SET timeline = json_remove(timeline, '$.turn')
-        WHERE {scope} json_extract(timeline, '$.turn') NOTNULL""",
-        values,
-    )
 
 
 def last_listened(connection: Connection) -> int:

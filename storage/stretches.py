@@ -61,6 +61,11 @@ def latest_seen(book: Book, person: int, time: int) -> Entry | None:
     )
 
 
+def seen(book: Book, stretch: Stretch) -> Iterator[Entry]:
+    clauses = "AND person = ? AND time BETWEEN ? AND ? AND seen"
+    return book.stream(Entry, clauses, *stretch, via=live_by("entries_by_person"))
+
+
 def outline(book: Book, stretches: list[Stretch]) -> Iterator[tuple[int, int, Side, int]]:
     """The id, person, side and time of each entry in those stretches."""
     sql = f"SELECT id, person, side, time {_WITHIN}"

@@ -149,7 +149,7 @@ async def test_the_benchmark_the_cards_and_accuracy_agree_on_messages_seen_live(
         book.mark(auto="on")
         for time, sender, receiver in log:
             contact, side = (receiver, "them") if sender == user else (sender, "me")
-            seen.close_waits(book, time)
+            seen.listened(connection, time)
             seen.see(book, contact, f"Contact {contact}", [(time, side)])
             if time in expected:
                 person = chats.person_of(book, contact)

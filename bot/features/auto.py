@@ -22,6 +22,7 @@ KEEPS = (
     "server, and are dropped on arrival. I never write in those chats."
 )
 _BLIND = "I can't see calls, reactions, or that you have paused a chat. /history mends those."
+_LEAVING_OUT = "/archive stops counting someone. To hide a chat from me, take it off in Telegram."
 _HOW = "In Telegram, open Settings → Chat Automation, add @{}, and choose the chats."
 
 
@@ -50,15 +51,12 @@ def auto_command(turn: Turn, _: str) -> Reply:
 def _about(turn: Turn, headline: str) -> str:
     wait = text.wait(counts.wait_hours(turn.book))
     rule = f"A message after a day's quiet is one try, and a reply counts within {wait}."
-    return lines(
-        html("<b>{}</b>", headline), rule, "", KEEPS, _BLIND, "/archive leaves someone out."
-    )
+    return lines(html("<b>{}</b>", headline), rule, "", KEEPS, _BLIND, _LEAVING_OUT)
 
 
 @action("auto_stop")
 def stop(turn: Turn) -> Reply:
     if turn.book.auto == "on":
-        seen.close_waits(turn.book, turn.time)
         seen.look_away(turn.book)
         turn.book.mark(auto="stopped")
     return auto_command(turn, "")
@@ -75,11 +73,13 @@ def connected(turn: Turn, *, enabled: bool) -> Reply | None:
     """Telegram also says this whenever the user edits the connection, which changes nothing."""
     book = turn.book
     if not enabled and book.auto in ("on", "stopped"):
-        seen.look_away(book)
+        if book.auto == "on":
+            seen.look_away(book)
         book.mark(auto="off", auto_since=int(turn.host.clock()))
     if not enabled or book.auto in ("on", "stopped"):
         return None
-    book.mark(auto="on", auto_since=turn.time)
+    # A connection that is switched on again may still bear the date on which it was first made.
+    book.mark(auto="on", auto_since=max(turn.time, book.auto_since))
     notice = lines(_about(turn, "I now count those chats by myself, silently."), "/auto stops it.")
     return Reply(notice)
 

@@ -1,7 +1,7 @@
 """Chats from a file, joined on to what a book knows of them already."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from copy import deepcopy
 from itertools import chain, islice
 from operator import itemgetter
@@ -11,7 +11,7 @@ from bot.parsing.names import MAX_LENGTH, clean_name, name_key, printable
 from bot.timeline import OPENING_KEPT, TURNS_KEPT, Attempt, Beat, Timeline
 from bot.transfer.match import Namesakes
 from bot.transfer.records import MAX_CONTACT, ChatLog, EntryRecord, PersonRecord
-from storage.models import Contact, Entry
+from storage.models import Contact, Entry, Outcome, Side
 
 LatestEntry = Callable[[int], Entry | None]  # the person's last seen entry, up to a moment
 
@@ -19,7 +19,22 @@ LatestEntry = Callable[[int], Entry | None]  # the person's last seen entry, up 
 class Joined(NamedTuple):
     timeline: Timeline
     attempts: list[Attempt]
-    invented: list[Attempt]  # messages that counted only because the record began with them
+    log: ChatLog
+    beyond: list[Beat]  # known messages that were followed again, after the file's
+    span: tuple[int, int]  # in which `attempts` are all that there were
+
+    def invented(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Those in the span that counted only because what came before them was unknown.
+
+        A message that the file lacks may have been deleted since, so its entry stays.
+        """
+        real = {(attempt.time, attempt.side) for attempt in self.attempts}
+        return [
+            entry
+            for entry in entries
+            if (beat := (entry.time, entry.side)) not in real
+            and (beat in self.beyond or entry.side in _sides_at(self.log, entry.time))
+        ]
 
 
 def one_each(logs: Iterable[ChatLog]) -> list[ChatLog]:
@@ -55,36 +70,48 @@ def join(log: ChatLog, known: Timeline, latest: LatestEntry, wait: int, until: i
     """What the file and the stored timeline show together. The file was made at `until`."""
     start, end = log.times[0], log.times[-1]
     beats = zip(log.times, log.sides, strict=True)
-    invented = []
+    span, beyond = (start + 1, end), []
     if known.last is None or start > known.last:
         timeline = deepcopy(known)
-        attempts = _follow(timeline, beats, wait)
+        attempts = _follow(timeline, beats, wait, gaps=[start])
     elif _begins_first(log, known.opening):
         timeline = Timeline()
-        attempts = _follow(timeline, chain(beats, _beyond(log, known.opening)), wait)
-        invented = _invented(log, known.opening, attempts, wait)
-        if end <= known.last and len(known.opening) == OPENING_KEPT:
+        attempts = _follow(timeline, beats, wait)
+        if beyond := _beyond(log, known.opening):
+            attempts += timeline.run_out(min(until, beyond[0][0]), wait)
+            attempts += _follow(timeline, beyond, wait, gaps=[known.opening[0][0], *known.gaps])
+        span = start, timeline.last or end
+        if end < known.last and len(known.opening) == OPENING_KEPT:
             timeline = _spliced(timeline, known)
     else:
         replay = _as_it_stood(start, latest(start), wait)
         attempts = _follow(replay, beats, wait)
         timeline = deepcopy(known)
         _follow(timeline, _unseen(log, known), wait)
-        if end > known.last:
+        if end >= known.last:
             timeline.attempt = replay.attempt
+            if replay.gaps and start > max(timeline.gaps, default=0):
+                timeline.note_gap(start)
+    goes_further = known.last is None or end > known.last
+    timeline.ends_in_file = goes_further or known.ends_in_file
+    attempts += timeline.run_out(until, wait)
+    by_time = {each.time: each for each in attempts}
 
-    if known.last is None or end > known.last:
-        attempts += timeline.run_out(until, wait)
-    elif attempt := timeline.attempt:
-        # A file with no later message cannot reopen what is over, but it can hold a reaction.
+    def stored(attempt: Attempt) -> Outcome | None:
         entry = latest(attempt.time)
-        is_over = entry and entry.time == attempt.time and entry.imported_as != "waiting"
-        answered = any(each.time == attempt.time and each.outcome == "yes" for each in attempts)
-        if is_over or answered:
+        return entry.imported_as if entry and entry.time == attempt.time else None
+
+    if not goes_further and (attempt := timeline.attempt):
+        # A file with no later message cannot reopen what is over, but it can hold a reaction.
+        shown = by_time.get(attempt.time, attempt).outcome
+        if {stored(attempt), shown} & {"yes", "no"}:
             timeline.attempt = None
-        else:
-            attempts += timeline.run_out(until, wait)
-    return Joined(timeline, list({each.time: each for each in attempts}.values()), invented)
+    for each in by_time.values():
+        if each.outcome == "skipped" and stored(each) in ("yes", "no"):
+            each.outcome = "waiting"  # which says nothing against what the book knows
+        elif each.outcome == "waiting" and each != timeline.attempt and not stored(each):
+            each.outcome = "skipped"  # the file ends in a gap
+    return Joined(timeline, list(by_time.values()), log, beyond, span)
 
 
 def as_row(name: str, log: ChatLog, attempt: Attempt) -> EntryRecord:
@@ -95,9 +122,15 @@ def as_row(name: str, log: ChatLog, attempt: Attempt) -> EntryRecord:
     return row
 
 
-def _follow(timeline: Timeline, beats: Iterable[Beat], wait: int) -> list[Attempt]:
-    """The attempts that the beats open or close. One that does both is there twice."""
-    return [attempt for time, side in beats for attempt in timeline.see(time, side, wait)]
+def _follow(
+    timeline: Timeline, beats: Iterable[Beat], wait: int, gaps: Container[int] = ()
+) -> list[Attempt]:
+    """The attempts that the beats change or open, once for each time. `gaps` are where they end."""
+    return [
+        attempt
+        for time, side in beats
+        for attempt in timeline.see(time, side, wait, after_gap=time in gaps)
+    ]
 
 
 def _position(log: ChatLog, time: int) -> int | None:
@@ -105,23 +138,23 @@ def _position(log: ChatLog, time: int) -> int | None:
     return at if at < len(log.times) and log.times[at] == time else None
 
 
-def _count_at(log: ChatLog, time: int) -> int:
+def _sides_at(log: ChatLog, time: int) -> Sequence[Side | None]:
     """Messages can share a moment: some files give only the minute."""
-    return bisect_right(log.times, time) - bisect_left(log.times, time)
+    return log.sides[bisect_left(log.times, time) : bisect_right(log.times, time)]
 
 
 def _begins_first(log: ChatLog, opening: list[Beat]) -> bool:
     first = opening[0][0]
     if log.times[0] != first:
         return log.times[0] < first
-    return _count_at(log, first) >= sum(time == first for time, _ in opening)
+    return len(_sides_at(log, first)) >= sum(time == first for time, _ in opening)
 
 
 def _beyond(log: ChatLog, opening: list[Beat]) -> list[Beat]:
     """The part of the opening that comes after the file's last message."""
     end = log.times[-1]
     tied = [beat for beat in opening if beat[0] == end]
-    return tied[_count_at(log, end) :] + [beat for beat in opening if beat[0] > end]
+    return tied[len(_sides_at(log, end)) :] + [beat for beat in opening if beat[0] > end]
 
 
 def _unseen(log: ChatLog, known: Timeline) -> Iterable[Beat]:
@@ -133,23 +166,17 @@ def _unseen(log: ChatLog, known: Timeline) -> Iterable[Beat]:
     return islice(zip(log.times, log.sides, strict=True), first, None)
 
 
-def _invented(log: ChatLog, opening: list[Beat], real: list[Attempt], wait: int) -> list[Attempt]:
-    """A message that the file lacks may have been deleted since, so its attempt stays."""
-    opened = {(attempt.time, attempt.side) for attempt in real}
-    return [
-        attempt
-        for attempt in _follow(Timeline(), opening, wait)
-        if (attempt.time, attempt.side) not in opened
-        and (attempt.time > log.times[-1] or _position(log, attempt.time) is not None)
-    ]
-
-
 def _spliced(earlier: Timeline, later: Timeline) -> Timeline:
     cut = earlier.last or 0
     turns = [turn for turn in earlier.turns if turn.known < cut]
     turns += [turn for turn in later.turns if turn.known >= cut]
     attempt = deepcopy(later.attempt)
-    return Timeline(earlier.opening, later.last, attempt, later.turn, turns[-TURNS_KEPT:])
+    timeline = Timeline(
+        earlier.opening, later.last, attempt, later.turn, turns[-TURNS_KEPT:], earlier.gaps
+    )
+    if later.gaps and later.gaps[-1] > cut:
+        timeline.note_gap(later.gaps[-1])
+    return timeline
 
 
 def _as_it_stood(start: int, entry: Entry | None, wait: int) -> Timeline:
@@ -159,7 +186,7 @@ def _as_it_stood(start: int, entry: Entry | None, wait: int) -> Timeline:
         return timeline
     if entry.imported_as == "yes" and (entry.settled or entry.time) <= start:
         return timeline
-    # Nobody saw what came between a skipped attempt and the file.
-    if entry.imported_as != "skipped" or entry.time == start:
-        timeline.attempt = Attempt(entry.time, entry.side)
+    timeline.attempt = Attempt(entry.time, entry.side)
+    if entry.imported_as == "skipped":  # nobody saw what came between it and the file
+        timeline.gaps = [start]
     return timeline

@@ -41,9 +41,10 @@ from storage.models import (
     Tag,
     Tally,
 )
+from storage.stretches import Stretch
 
 _SIGN_OUTCOME = attrgetter("sign", "time", "interested")
-_KNOWLEDGE = {"waiting": 0, "skipped": 0, "no": 1, "yes": 2}
+_KNOWLEDGE = {"waiting": 0, "skipped": 1, "no": 2, "yes": 3}
 _REMARKS = ("news", "note", "guess")
 _UNREPORTED = {"contacts", "former_names"}  # only later imports use these, so previews omit them
 
@@ -171,10 +172,7 @@ def _join_chats(
         joined = chats.join(log, known, latest, wait, until)
         record.entries += [chats.as_row(named.name, log, each) for each in joined.attempts]
         record.chats.append(ChatRecord(named.contacts[0], joined.timeline))
-        for attempt in joined.invented:
-            entry = latest(attempt.time)
-            if entry and (entry.time, entry.side) == (attempt.time, attempt.side):
-                invented.append(entry)
+        invented += joined.invented(stretches.seen(book, Stretch(person.id, *joined.span)))
     record.entries.sort(key=attrgetter("time"))
     return list(filter(_is_untouched, invented))
 

@@ -5,6 +5,7 @@ import pytest
 
 from bot.app import Allowed
 from bot.core.messages import Connected, Seen
+from tests.transfer.talk import erase, exported, imported
 
 HOUR = 3600
 
@@ -77,6 +78,7 @@ async def go_down(world, ann):
 @pytest.mark.parametrize("look_away", [stop, disconnect, go_down])
 async def test_it_never_invents_a_silence(world, ann, chat, look_away):
     await chat(outgoing=True)
+    world.wait(minutes=1)
     await look_away(world, ann)
     world.wait(days=3)
     await listen(world)
@@ -86,11 +88,93 @@ async def test_it_never_invents_a_silence(world, ann, chat, look_away):
     assert "turns" not in timeline
 
 
+@pytest.mark.parametrize("look_away", [stop, disconnect, go_down])
+async def test_a_silence_that_was_seen_to_its_end_stands(world, ann, chat, look_away):
+    await chat(outgoing=True)
+    world.wait(days=3)
+    await listen(world)
+    await look_away(world, ann)
+    await chat(outgoing=False)
+    assert await outcomes(ann) == ["no", "waiting"]
+    ((timeline,),) = await world.sql("SELECT timeline FROM chats")
+    assert [delay for _, delay in timeline["turns"]] == [None]
+
+
+async def test_a_book_restored_after_erasing_knows_that_it_was_away(world, ann, chat):
+    await chat(outgoing=True)
+    file = await exported(ann, "json")
+    await erase(ann)
+    world.wait(days=3)
+    await imported(ann, file)
+    await chat(outgoing=True)
+    await listen(world)
+    assert await outcomes(ann) == ["skipped", "waiting"]
+
+
+async def test_a_message_that_lay_in_the_inbox_through_a_long_downtime_is_skipped(world, ann, chat):
+    await go_down(world, ann)
+    await chat(outgoing=True, ago=25 * HOUR)
+    await chat(outgoing=True, ago=23 * HOUR, contact=78, name="Kim")
+    world.wait(days=3)
+    await listen(world)
+    assert await outcomes(ann) == ["skipped", "no"]
+
+
+async def test_stopping_ahead_of_a_backlog_makes_no_silence(world, ann, chat):
+    await chat(outgoing=True)
+    world.wait(hours=40)
+    await listen(world)
+    world.wait(hours=10)
+    await (await ann.say("/auto")).tap("Stop")
+    await chat(outgoing=False, ago=5 * HOUR)
+    assert await outcomes(ann) == ["skipped"]
+
+
+async def test_a_connection_that_keeps_its_first_date_hides_no_gap(world, ann, chat):
+    made = int(world.now())
+    await chat(outgoing=True)
+    world.wait(hours=1)
+    await ann.do(Connected, enabled=False, time=made)
+    world.wait(days=3)
+    await ann.do(Connected, time=made)
+    await chat(outgoing=True)
+    ((timeline,),) = await world.sql("SELECT timeline FROM chats")
+    assert "turns" not in timeline
+
+
+@pytest.mark.parametrize(("days", "outcome"), [(5, "yes"), (15, "no")])
+async def test_a_tags_longer_wait_holds_for_a_seen_attempt(world, ann, chat, days, outcome):
+    await chat(outgoing=True)
+    await ann.say("/sent sam #jobs", "/settings wait #jobs 2 weeks")
+    world.wait(days=days)
+    await chat(outgoing=False)
+    await listen(world)
+    assert (await outcomes(ann))[0] == outcome
+
+
+@pytest.mark.parametrize(("replies", "outcome"), [(True, "yes"), (False, "no")])
+async def test_archiving_for_a_while_invents_nothing(world, ann, chat, replies, outcome):
+    await chat(outgoing=True)
+    archived = await ann.say("/archive sam")
+    world.wait(hours=1)
+    await chat(outgoing=not replies)
+    world.wait(days=3)
+    await chat(outgoing=False)
+    await archived.tap("Undo")
+    await chat(outgoing=True)  # in the middle of a conversation
+    world.wait(days=3)
+    await listen(world)
+    assert await outcomes(ann) == [outcome]
+
+
 async def test_a_short_downtime_skips_nothing(world, ann, chat):
     await chat(outgoing=True)
     world.wait(hours=23)
     await world.database.write(world.app.resume)
     assert await outcomes(ann) == ["waiting"]
+    world.wait(hours=26)
+    await listen(world)
+    assert await outcomes(ann) == ["no"]
 
 
 async def test_nothing_is_counted_while_stopped_or_for_the_archived(world, ann, chat):

@@ -33,9 +33,10 @@ async def live(user, messages):
 
 async def book(user):
     (found,) = json.loads(await exported(user, "json"))["books"]
-    entries = sorted(found["entries"], key=lambda entry: entry["time"])
+    entries = sorted(found.get("entries", []), key=lambda entry: entry["time"])
     # An opening may hold one message twice: live, its last cannot be told from a new one.
-    return entries, [each["timeline"] | {"opening": None} for each in found["chats"]]
+    by_route = {"opening": None, "ends_in_file": None}
+    return entries, [each["timeline"] | by_route for each in found["chats"]]
 
 
 @pytest.fixture
@@ -66,7 +67,9 @@ async def test_any_conversation_gives_the_same_book_by_any_route(users, seed):
         [(by_export, messages)],
         [(by_export, early), (by_export, late)],
         [(by_export, late), (by_export, early)],
-        [(by_export, messages[:low]), (by_export, late)],
+        [(by_export, messages[:low]), (by_export, messages[high:]), (by_export, messages)],
+        [(by_export, messages[:low]), (live, messages[high:]), (by_export, messages)],
+        [(by_export, messages[:low]), (by_export, early), (by_export, messages)],
         [(by_export, early), (live, late)],
         [(live, early), (by_export, late)],
         [(live, late), (by_export, early)],
@@ -81,6 +84,66 @@ async def test_any_conversation_gives_the_same_book_by_any_route(users, seed):
     assert await adds_nothing(whole, export_of(*messages))
 
 
+async def silences(user):
+    """The user's attempts and turns that were found to be unanswered."""
+    entries, timelines = await book(user)
+    attempts = [each for each in entries if each["outcome"] == "no" and "side" not in each]
+    return attempts + [turn for each in timelines for turn in each.get("turns", []) if not turn[1]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_no_pieces_of_an_answered_conversation_make_a_silence(users, seed):
+    dice, messages = random.Random(seed), []
+    for hour in range(0, 690, 30):
+        messages += [(hour, MINE), (hour + 1, MINE), (hour + 2, THEIRS)]
+    ann = await users(1)
+    for _ in range(6):
+        start = dice.randrange(len(messages))
+        await by_export(ann, messages[start : start + dice.choice([1, 2, 3, 8, 45])])
+        assert not await silences(ann)
+
+
+BEFORE, MISSED, AFTER = [(0, MINE)], [(1, THEIRS)], [(100, MINE), (101, THEIRS)]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        [(by_export, BEFORE), (by_export, AFTER)],
+        [(by_export, AFTER), (by_export, BEFORE)],
+        [(by_export, BEFORE), (live, AFTER)],
+        [(live, AFTER), (by_export, BEFORE)],
+    ],
+)
+@pytest.mark.parametrize(("missed", "outcome"), [(MISSED, "yes"), ([], "no")])
+async def test_what_was_open_across_a_gap_is_skipped_until_it_is_filled(
+    users, route, missed, outcome
+):
+    ann = await users(1)
+    for bring, part in route:
+        await bring(ann, part)
+    for part in (BEFORE, AFTER):
+        assert await adds_nothing(ann, export_of(*part))
+    assert await history(ann) == [("Alex", "skipped"), ("Alex", "yes")]
+    assert not await silences(ann)
+    await by_export(ann, BEFORE + missed + AFTER)
+    assert await history(ann) == [("Alex", outcome), ("Alex", "yes")]
+
+
+async def test_a_reply_after_a_gap_and_within_the_wait_is_a_yes(world):
+    ann = world.user()
+    await by_export(ann, BEFORE)
+    await by_export(ann, [(40, THEIRS)])
+    assert await history(ann) == [("Alex", "yes")]
+
+
+async def test_an_export_that_ends_in_a_gap_leaves_nothing_waiting(world):
+    ann = world.user()
+    for part in (BEFORE + MISSED, [(300, MINE), (301, THEIRS)], [*MISSED, (100, MINE)]):
+        await by_export(ann, part)
+    assert [outcome for _, outcome in await history(ann)] == ["yes", "skipped", "yes"]
+
+
 async def test_an_earlier_export_removes_an_invented_attempt_until_undo(world):
     ann = world.user()
     await by_export(ann, [(2, THEIRS), (3, MINE)])
@@ -91,6 +154,15 @@ async def test_an_earlier_export_removes_an_invented_attempt_until_undo(world):
     assert len(await history(ann)) == 1
     await card.tap("Undo")
     assert await book(ann) == before
+
+
+async def test_a_message_that_was_deleted_since_keeps_its_entry(world):
+    ann, messages = world.user(), [(0, MINE), (1, THEIRS), (100, MINE), (200, MINE)]
+    await by_export(ann, messages)
+    before = await history(ann)
+    for left in (messages[:2], messages[1:2]):
+        await by_export(ann, left + messages[3:])
+        assert await history(ann) == before
 
 
 async def test_what_the_user_changed_stands(world):
@@ -152,11 +224,13 @@ async def test_a_reply_typed_the_next_day_is_a_possible_repeat(world):
 async def test_the_json_export_restores_chats(world):
     ann = world.user()
     await by_export(ann, [(0, MINE), (1, THEIRS), (50, MINE)])
+    await by_export(ann, AFTER)
     await (await ann.upload(WHATSAPP)).tap("Ann", "Import")
-    before, file = await book(ann), await exported(ann, "json")
+    timelines = "SELECT timeline FROM chats ORDER BY contact"
+    before, file = (await book(ann), await world.sql(timelines)), await exported(ann, "json")
     await erase(ann)
     await imported(ann, file)
-    assert await book(ann) == before
+    assert (await book(ann), await world.sql(timelines)) == before
     assert await adds_nothing(ann, file)
 
 

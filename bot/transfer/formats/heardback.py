@@ -115,10 +115,11 @@ def _is_possible(timeline: Timeline, now: int) -> bool:
     if timeline.last is None:
         return timeline == Timeline()
     times = [time for time, _ in timeline.opening] + [timeline.last]
-    begun = [timeline.turn, attempt.time if attempt else None]
+    begun = [timeline.turn, attempt.time if attempt else None, *timeline.gaps]
     return (
         0 < len(timeline.opening) <= OPENING_KEPT
         and len(turns) <= TURNS_KEPT
+        and len(timeline.gaps) <= OPENING_KEPT + 1
         and times == sorted(times)
         and 0 <= times[0] <= timeline.last <= now + CLOCK_SKEW
         and all(0 <= time <= timeline.last for time in begun if time is not None)
