@@ -13,13 +13,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from itertools import count, groupby, pairwise
+from itertools import count, groupby, pairwise, takewhile
 from typing import BinaryIO
 
 from bot.errors import UserError, quoted
 from bot.parsing.dates import CLOCK_SKEW
 from bot.parsing.names import name_key, near_miss, printable, unaccented
 from bot.transfer.formats.cells import DAY, local
+from bot.transfer.formats.whatsapp_words import DELETED, ENCRYPTED, GROUP, MISSED_CALL
 from bot.transfer.records import ChatLog, Contents, DateOrderNeeded, Options, Question
 from storage.models import Side
 
@@ -30,13 +31,11 @@ _DATE = rf"\d{{1,4}}{_STOP}\d\d?{_STOP}\d{{1,4}}\b\.?"
 _HALF = r"[^\d\n\[\]:-]{0,20}"  # room for "p. m.", before the hour or after the minute
 _STAMP = rf"({_DATE})({_HALF}\d\d?(?:[:.]| h )\d\d)(?:(?:[:.]| min )(\d\d))?({_HALF})"
 # What WhatsApp may have written in someone's name. What people type is never even captured.
-_APP_TEXT = (
-    r"(?: ?\u200e|Messages and calls are end-to-end |Your security code with ).{0,300}"
-    r"|(?:null|Missed (?:voice|video) call)(?!.)"
-)
+_APP_TEXT = rf"(?: ?\u200e|\u200f?(?:{ENCRYPTED})).{{0,300}}|\u200f?(?:{MISSED_CALL})(?!.)"
 _SENDER = rf"([^\n:]{{1,100}}(?::[^\s:][^\n:]{{0,40}})?):(?:{_SPACE}({_APP_TEXT})|(?!\S))"
-_ANDROID = re.compile(rf"\n([{_BIDI}]*){_STAMP}{_SPACE}[-–]{_SPACE}(?:{_SENDER})?")
-_IOS = re.compile(rf"\n([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\]{_SPACE}(?:{_SENDER})?")
+_REST = rf"(?:{_SENDER}|(.{{0,300}}))"  # a line with no sender is a notice
+_ANDROID = re.compile(rf"\n([{_BIDI}]*){_STAMP}{_SPACE}[-–]{_SPACE}{_REST}")
+_IOS = re.compile(rf"\n([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\]{_SPACE}{_REST}")
 # Looser, so that a chat with strange dates is refused as a chat, and not as a table.
 _CHAT = re.compile(
     r'[^\n\t;"]{0,12}\d[^\n\t;"]{3,40}[ \xa0\u202f][^\d\s,;]{0,4}'
@@ -44,7 +43,7 @@ _CHAT = re.compile(
     r"(?:[^\n\t;]+:(?!\S)|[^\n\t;,]{20}|[^\n\t;,]*(?:\n|$))"  # a sender, or a notice's prose
 )
 
-_MEDIA = re.compile(r"<.+>|https://|omitted|deleted|^\W*\w+\s?:$")  # the last is a poll
+_MEDIA = re.compile(rf"<.+>|https://|omitted|{DELETED}|^\W*\w+\s?:$")  # the last is a poll
 _PICKED_UP = re.compile(r"\u200e[^\u200e\d]+\u200e\d+\s?\w+\.?(?: \d+\s?\w+\.?)?")  # Call, 5 min
 _TITLE = re.compile(
     r".*WhatsApp.*? (?:-|with|mit|con|com|avec|met|med|dengan|cu|z"
@@ -68,10 +67,12 @@ _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 _EPOCH = datetime(1970, 1, 1)
 _LAUNCH = date(2009, 1, 1)
 _BUDDHIST_ERA = 543
+_PASTED_DAYS = 3  # so many may be out of order even in a short chat
 _TRAVEL = 26 * 3600  # the furthest that a clock can be put back
 _MOST_SPELLINGS = 50_000  # of days, or of names
 _UNREADABLE = -(2**40)  # stays negative whatever is added to it
 _SOMEONE = "The other person"
+_GREGORIAN = "Set the phone to the Gregorian calendar, and export it again."
 _MESSAGE, _CALL, _NOTICE = range(3)
 
 
@@ -86,6 +87,8 @@ def read_whatsapp(stream: BinaryIO, options: Options) -> Contents:
     midnights, date_note = _read_days(lines, options)
     written, senders, left_out = _messages(lines, midnights)
     writers = [lines.names[sender] for sender in dict.fromkeys(senders) if sender]
+    if _is_group(lines, writers, options):
+        raise UserError("That looks like a group chat. I can only count chats between two people.")
     if not writers:
         raise UserError("That WhatsApp chat has no messages.")
     times = _in_zone(written, options)
@@ -108,21 +111,26 @@ class _Lines:
         self.days, self.seconds, self.senders = array("i"), array("q"), array("i")
         self.kinds = bytearray()
         self.title = ""  # iOS puts its opening notice under the name of the chat
+        self.about_groups: set[str] = set()  # notices
         days: dict[str, int] = defaultdict(count().__next__)
         names: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         sender_of = lru_cache(64)(lambda name: names[printable(name)])
         clock_of = lru_cache(2**13)(_read_clock)
         second_of = lru_cache(128)(lambda digits: int(digits or 0))
         for found in _scan(stream):
-            marks, dates, clocks, seconds, halves, senders, texts = zip(*found, strict=True)
+            marks, dates, clocks, seconds, halves, senders, texts, notices = zip(
+                *found, strict=True
+            )
             if not self.kinds and texts[0] and _kind(marks[0], texts[0]) == _NOTICE:
                 self.title = printable(senders[0])
+                notices += tuple(takewhile(bool, texts[:3]))  # later ones may be of group calls
+            self.about_groups.update(each for each in notices if each and re.search(GROUP, each))
             self.days.extend(map(days.__getitem__, dates))
             minutes = map(clock_of, clocks, halves)
             self.seconds.extend(map(int.__add__, minutes, map(second_of, seconds)))
             self.senders.extend(map(sender_of, senders))
             self.kinds.extend(map(_kind, marks, texts))
-            if max(len(days), len(names)) > _MOST_SPELLINGS:
+            if max(len(days), len(names), len(self.about_groups)) > _MOST_SPELLINGS:
                 raise UserError("That file has too many days or names to be one WhatsApp chat.")
         self.dates, self.names = list(days), list(names)
 
@@ -200,8 +208,10 @@ def _read_days(lines: _Lines, options: Options) -> tuple[list[int], str]:
     if not scores:
         raise UserError(
             f"That chat begins on {shown}, which is in the future or in a calendar that I can't "
-            "read. Set the phone to the Gregorian calendar, and export it again."
+            f"read. {_GREGORIAN}"
         )
+    if min(scores.values()) > max(_PASTED_DAYS, len(runs) / 4):
+        raise UserError(f"That chat's dates make no sense in a calendar that I know. {_GREGORIAN}")
     best = [order for order in scores if scores[order] == min(scores.values())]
     if len(best) > 1 and "ymd" in best:
         # Few phones write 26/03/14. Korean ones do, and otherwise the days pass for years.
@@ -261,7 +271,8 @@ def _messages(lines: _Lines, midnights: list[int]) -> tuple["array[int]", "array
     if unreadable > len(lines.days) / 20:
         raise UserError(
             f"I can't read the date or time of {unreadable:,} of that chat's {len(lines.days):,} "
-            "messages. Set the phone to the 24-hour clock, and export it again."
+            "messages. Set the phone to the Gregorian calendar and the 24-hour clock, "
+            "and export it again."
         )
     return written, senders, pasted + unreadable
 
@@ -284,9 +295,18 @@ def _in_zone(written: "array[int]", options: Options) -> "array[int]":
     return times
 
 
+def _is_group(lines: _Lines, writers: list[str], options: Options) -> bool:
+    """Even if only two of its members wrote. A contact may have a name such as Acme group."""
+    names = {*writers, lines.title} - {""}
+    if len(names) > 2 or any(re.search(rf'(?:{GROUP}) ["“„«][^"”“»]*$', name) for name in names):
+        return True  # a colon in a group's name makes its notice look like a sender
+    if len(names) < 2:
+        names.add(_name_in(options.file_name))
+    anyone = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
+    return any(re.search(GROUP, anyone.sub("", printable(each))) for each in lines.about_groups)
+
+
 def _other_person(writers: list[str], title: str, options: Options) -> str:
-    if len({*writers, title} - {""}) > 2:
-        raise UserError("That looks like a group chat. I can only count chats between two people.")
     if len(writers) == 1:
         title = title or _name_in(options.file_name)
         if name_key(title) == name_key(writers[0]):

@@ -134,6 +134,14 @@ def test_days_that_fit_both_orders_need_the_setting_or_an_answer():
         ("25/9/1447, 09:05 - ", "calendar"),
         ("[R8/03/14 9:05:00] ", "calendar"),
         ("[3/14/R8, 09:05:00] ", "calendar"),
+        ("[14/03/08 R, 09:05:00] ", "calendar"),
+        ("[12/23/1404 AP, 09:05:00] ", "calendar"),
+        ("[25/09/47 AH, 09:05:00] ", "calendar"),
+        ("[05/07/2018 ERA1, 09:05:00] ", "calendar"),
+        ("[民國115/3/14 上午9:05:00] ", "calendar"),
+        ("115/3/14 09:05 - ", "calendar"),
+        ("25/6/5786, 09:05 - ", "calendar"),
+        ("30/11/2082, 09:05 - ", "calendar"),
         ("14 Mar 2026, 09:05 - ", "dates"),
         ("14/03/2026, 9:05 ከሰዓት - ", "24-hour clock"),
         ("01/10/2026, 23:05 - ", "future"),
@@ -145,6 +153,13 @@ def test_what_cannot_be_read_is_refused_with_its_cause(start, cause):
     problem = str(refusal(chat, date_order="dmy"))
     assert cause in problem
     assert "secret" not in problem
+
+
+@pytest.mark.parametrize("layout", ["{day:02}/{month:02}/08", "04/{month:02}/{day:02}"])
+def test_a_short_year_of_another_calendar_does_not_pass_for_a_day(layout):
+    days = [layout.format(day=day, month=month) for month in range(1, 7) for day in (10, 20)]
+    chat = "".join(f"{day}, 09:05 - Ann: hello\n{day}, 21:10 - Bo: hi\n" for day in days)
+    assert "calendar" in str(refusal(chat, date_order="dmy"))
 
 
 @pytest.mark.parametrize(
@@ -173,6 +188,11 @@ def test_a_table_is_not_a_chat(table):
         (f"{MARK}[14/03/2026, 10:00:00] Bo: {MARK}<Anhang: 01-PHOTO.jpg>", ["me"]),
         (f"[14/03/2026, 10:00:00] Bo: {MARK}Ort: https://maps.example/?q=1,2", ["me"]),
         (f"[14/03/2026, 10:00:00] Bo: {MARK}POLL:\nLunch?", ["me"]),
+        (f"[14/03/2026, 10:00:00] Bo: {MARK}Diese Nachricht wurde gelöscht.", ["me"]),
+        (f"[14/03/2026, 10:00:00] Bo: {MARK}Missed group call", []),
+        ("[14/03/2026, 10:00:00] Bo: Los mensajes y las llamadas están cifrados de…", []),
+        ("[14/03/2026, 10:00:00] Bo: \u200fההודעות והשיחות מוצפנות מקצה לקצה.", []),
+        ("[14/03/2026, 10:00:00] Bo: \u200fשלום", ["me"]),
         ("[14/03/2026, 10:00:00] Bo:", ["me"]),
         ("[14/03/2026,\xa010:00:00]\xa0Bo:\xa0hi", ["me"]),
         ("[14/03/2026, 10:00:00] Ann: one\n[14/03/2026, 10:01:00] Bo: two", ["them", "me"]),
@@ -190,6 +210,11 @@ def test_what_counts_on_ios(line, sides):
     [
         "14/03/2026, 10:00 - Your security code with Bo changed.",
         "14/03/2026, 10:00 - Bo: Missed voice call",
+        "14/03/2026, 10:00 - Bo: Verpasster Sprachanruf",
+        "14/03/2026, 10:00 - Bo: Appel vidéo manqué",
+        "14/03/2026, 10:00 - Bo: Пропущенный аудиозвонок",
+        "14/03/2026, 10:00 - Cambió tu código de seguridad con Bo.",
+        "14/03/2026, 10:00 - Bo changed their phone number. Tap to add the new number.",
         "14/03/2026, 10:00 - Meta AI: Here is a recipe",
         "[14/03/2026, 10:00:00] Cy: pasted from an iPhone",
         "01/02/2025, 10:00 - Cy: pasted from long ago",
@@ -227,10 +252,27 @@ def test_no_message_is_lost_between_blocks():
         f"{HELLO}{HI}14/03/2026, 21:11 - Cy: hey",
         f"[14/03/2026, 09:00:00] Choir: {MARK}Encrypted.\r\n{IOS_HELLO}"
         "[14/03/2026, 21:10:00] Bo: hi",
+        f"[14/03/2026, 09:00:00] Choir: {MARK}Encrypted.\r\n"
+        f"[14/03/2026, 09:00:00] Choir: {MARK}You created group “Choir”\r\n{IOS_HELLO}",
+        f'14/03/2026, 09:00 - Ann created group "Choir"\n{HELLO}{HI}',
+        f'14/03/2026, 09:00 - Ann created group "Choir: tenors"\n{HELLO}',
+        f"14/03/2026, 09:00 - Du hast die Gruppe „Chor“ erstellt.\n{HELLO}{HI}",
+        f"14/03/2026, 09:00 - Bo создал(-а) группу «Хор»\n{HELLO}{HI}",
+        f"14/03/2026, 09:00 - Boがグループ「合唱」を作成しました\n{HELLO}",
+        f"{HELLO}14/03/2026, 10:00 - Ann added Cy\n{HI}",
+        f"{HELLO}{HI}14/03/2026, 22:00 - Cy left\r\n",
     ],
 )
 def test_a_group_is_refused(chat):
     assert "group chat" in str(refusal(chat))
+
+
+@pytest.mark.parametrize("reply", ["", "14/03/2026, 21:10 - Acme group: I left the group"])
+def test_a_name_or_a_message_does_not_make_a_group(reply):
+    chat = f"14/03/2026, 09:00 - Acme group is a contact.\n{HELLO}{reply}"
+    assert (
+        reading(chat, file_name="WhatsApp Chat with Acme group.txt").chats[0].name == "Acme group"
+    )
 
 
 def test_it_asks_which_one_is_you():
