@@ -25,20 +25,19 @@ from bot.transfer.records import ChatLog, Contents, DateOrderNeeded, Options, Qu
 from storage.models import Side
 
 _BIDI = "\u061c\u200e\u200f\u202a-\u202e\ufeff"  # invisible, and scattered throughout
-_SPACE = r"[ \xa0\u202f]"
 _STOP = rf"[{_BIDI}]?[./-]\s?"
 _DATE = rf"\d{{1,4}}{_STOP}\d\d?{_STOP}\d{{1,4}}\b\.?"
 _HALF = r"[^\d\n\[\]:-]{0,20}"  # room for "p. m.", before the hour or after the minute
 _STAMP = rf"({_DATE})({_HALF}\d\d?(?:[:.]| h )\d\d)(?:(?:[:.]| min )(\d\d))?({_HALF})"
 # What WhatsApp may have written in someone's name. What people type is never even captured.
-_APP_TEXT = rf"(?: ?\u200e|\u200f?(?:{ENCRYPTED})).{{0,300}}|\u200f?(?:{MISSED_CALL})(?!.)"
-_SENDER = rf"([^\n:]{{1,100}}(?::[^\s:][^\n:]{{0,40}})?):(?:{_SPACE}({_APP_TEXT})|(?!\S))"
+_APP_TEXT = rf"(?: ?\u200e|\u200f?(?:{ENCRYPTED})).{{0,300}}|\u200f?(?:{MISSED_CALL})[ \t]*(?!.)"
+_SENDER = rf"([^\n:]{{1,100}}(?::[^\s:][^\n:]{{0,40}})?):(?: ({_APP_TEXT})|(?!\S))"
 _REST = rf"(?:{_SENDER}|(.{{0,300}}))"  # a line with no sender is a notice
-_ANDROID = re.compile(rf"\n([{_BIDI}]*){_STAMP}{_SPACE}[-–]{_SPACE}{_REST}")
-_IOS = re.compile(rf"\n([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\]{_SPACE}{_REST}")
+_ANDROID = re.compile(rf"\n([{_BIDI}]*){_STAMP} [-–] {_REST}")
+_IOS = re.compile(rf"\n([{_BIDI}]*)\[[{_BIDI}]*{_STAMP}\] {_REST}")
 # Looser, so that a chat with strange dates is refused as a chat, and not as a table.
 _CHAT = re.compile(
-    r'[^\n\t;"]{0,12}\d[^\n\t;"]{3,40}[ \xa0\u202f][^\d\s,;]{0,4}'
+    r'[^\n\t;"]{0,12}\d[^\n\t;"]{3,40} [^\d\s,;]{0,4}'
     r"\d\d?(?:[:.]| h )\d\d[^\n\t,;]{0,24}(?:\]|\s[-–]) "
     r"(?:[^\n\t;]+:(?!\S)|[^\n\t;,]{20}|[^\n\t;,]*(?:\n|$))"  # a sender, or a notice's prose
 )
@@ -78,6 +77,7 @@ _MESSAGE, _CALL, _NOTICE = range(3)
 
 def is_chat(head: str) -> bool:
     """Whether a file that begins so is a chat: it opens with a time, and someone says something."""
+    head = _spaced(head)
     first = _CHAT.match(head.lstrip("\ufeff \r\n"))
     return bool(first and re.search(r"(?:\]|\s[-–]) [^\n\t;]+:\s| WhatsApp", head))
 
@@ -140,7 +140,7 @@ def _scan(stream: BinaryIO) -> Iterator[list[tuple[str, ...]]]:
     head = stream.read(4096)
     stream.seek(0)
     encoding = json.detect_encoding(head)
-    start = "\n" + head.decode(encoding, "replace").lstrip()
+    start = "\n" + _spaced(head.decode(encoding, "replace")).lstrip()
     pattern = _IOS if _IOS.match(start) else _ANDROID
     if not pattern.match(start):
         raise UserError(
@@ -151,7 +151,7 @@ def _scan(stream: BinaryIO) -> Iterator[list[tuple[str, ...]]]:
     rest = "\n"
     try:
         while block := text.read(2**17):
-            whole, _, last = (rest + block).rpartition("\n")
+            whole, _, last = (rest + _spaced(block)).rpartition("\n")
             rest = "\n" + last[:1000]  # only the start of a line matters
             if found := pattern.findall(whole):
                 yield found
@@ -161,6 +161,11 @@ def _scan(stream: BinaryIO) -> Iterator[list[tuple[str, ...]]]:
         text.detach()  # or it would close the caller's stream
     if found := pattern.findall(rest):
         yield found
+
+
+def _spaced(text: str) -> str:
+    """Phones write some spaces as ones that do not break."""
+    return text.replace("\xa0", " ").replace("\u202f", " ")
 
 
 def _kind(mark: str, text: str) -> int:

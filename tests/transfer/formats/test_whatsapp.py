@@ -241,6 +241,13 @@ def test_a_chat_saved_again_on_windows(encoding):
     assert beats((HELLO + HI).replace("\n", "\r\n").encode(encoding)) == ANSWERED
 
 
+@pytest.mark.parametrize(("clean", "saved"), [(" ", "\xa0"), ("\n", " \t\n")])
+def test_other_spaces_change_nothing(clean, saved):
+    chat = f"{HELLO}14/03/2026, 10:00 - Bo: Missed voice call\n{HI}".replace(clean, saved)
+    assert is_chat(chat)
+    assert beats(chat) == ANSWERED
+
+
 def test_no_message_is_lost_between_blocks():
     lines = [f"{IOS_HELLO[:-2]}{'x' * size}\r\n" for size in [300_000, *range(2000)]]
     assert len(beats("".join(lines), file_name="WhatsApp Chat - Bo.zip")) == len(lines)
