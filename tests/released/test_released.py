@@ -20,7 +20,9 @@ from tests.world import GROUP, World
 HERE = Path(__file__).parent
 VERSIONS = [f"version_{number + 1}" for number in range(len(migrations.scripts()))]
 OWNERS = {"export.csv": 1, "export.json": 1, "chats.json": 2}
-EXPORTS = [f"{each}/{name}" for each in VERSIONS for name in OWNERS if (HERE / each / name).exists()]
+EXPORTS = [
+    f"{each}/{name}" for each in VERSIONS for name in OWNERS if (HERE / each / name).exists()
+]
 SCHEMA = "SELECT name, sql FROM sqlite_schema ORDER BY name"
 
 
