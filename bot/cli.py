@@ -94,6 +94,7 @@ def chat() -> None:
     "--me", metavar="NAME", help="Your name in a chat export that does not say which is you."
 )
 @click.option("--year", help="For dates with none: a year, recent (the last 12 months) or skip.")
+@click.option("--date", help="For a table with no dates: the day to give every row.")
 @click.option("--tag", help="Tag every row of a table. A job tracker's gets a two-week wait.")
 @click.option(
     "--status",
@@ -102,18 +103,30 @@ def chat() -> None:
     help="What a status means: yes, good, bad, no, waiting or skip. Repeatable.",
 )
 @click.option(
+    "--stage",
+    multiple=True,
+    metavar="HEADING=ANSWER",
+    help="What a mark in a column such as Interview means: yes, good, bad, no or ignore.",
+)
+@click.option(
     "--column",
     multiple=True,
     metavar="WHAT=HEADING",
     help="Which column is the name, time, outcome, role or settled. Repeatable.",
 )
 def import_(
-    file: Path, user: int | None, status: list[str], column: list[str], **given: str | None
+    file: Path,
+    user: int | None,
+    status: list[str],
+    stage: list[str],
+    column: list[str],
+    **given: str | None,
 ) -> None:
     """Import a table, an export or chats."""
     answers = {key: each for key, each in given.items() if each}
     for option, pairs, split in (
         ("status", status, str.rpartition),
+        ("stage", stage, str.rpartition),
         ("column", column, str.partition),
     ):
         for pair in pairs:

@@ -70,6 +70,31 @@ async def test_an_outcome_under_an_unknown_heading_is_asked_about(ann, sheet, ta
 
 
 async def test_a_row_split_by_a_comma_does_not_stop_the_rest(ann):
-    card = await imported(ann, tracker("Acme,SRE,2026-02-02,no", "Globex, Inc,SRE,2026-02-02,no"))
+    card = await imported(ann, tracker("Acme,SRE,2026-02-02,no", "Globex,Inc,SRE,2026-02-02,no"))
     assert "more cells than the header" in card
     assert await history(ann) == [("Acme", "no")]
+
+
+async def test_a_sheet_with_no_header_asks_which_column_is_which(ann):
+    sheet = "Acme,SRE,applied,2026-02-02\nGlobex,SRE,applied,\nHooli,SRE,rejected,2026-02-03"
+    preview = await (await ann.upload(sheet)).tap("1: Acme", "4: 2026-02-02", "3: applied")
+    assert "row 2 “Globex”" in preview
+    await preview.tap("Import as #jobs")
+    assert await history(ann) == [("Acme", "waiting"), ("Hooli", "yes")]
+
+
+async def test_a_sheet_with_no_dates_is_known_again_under_another(ann, world):
+    old = "Company,Role,Status\nAcme,SRE,Applied\nAcme,QA,Applied"
+    await (await ann.upload(old)).tap("A month ago", "Import")
+    assert "31 Jan" in await ann.say("/history acme")
+    world.wait(days=9)
+    new = "Company,Role,Status\nHooli,QA,Applied\nAcme,QA,Rejected\nAcme,SRE,Applied"
+    await (await ann.upload(new)).tap("Today", "Import")
+    assert await history(ann) == [("Acme", "waiting"), ("Acme", "yes"), ("Hooli", "waiting")]
+    assert "Nothing new" in await (await ann.upload(new)).tap("A week ago")
+
+
+async def test_a_stage_that_the_status_leaves_out_is_asked_about(ann):
+    card = await ann.upload("Company,Date,Status,Interview\nAcme,2026-02-02,Ghosted,2026-02-09")
+    assert "“2026-02-09” under “Interview”, and the status “Ghosted”" in card
+    assert "1 good news" in await card.tap("Good news", "Import")

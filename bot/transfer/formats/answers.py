@@ -1,7 +1,13 @@
-"""The answers to a table's questions, which may have been typed on a command line."""
+"""Asking about a table, and reading the answers, which may have been typed on a command line."""
 
+from bot.errors import quoted
 from bot.parsing.names import name_key
 from bot.transfer.records import Options
+
+
+def first_few(texts: list[str], limit: int = 5, length: int = 40) -> str:
+    more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
+    return ", ".join(quoted(text.strip(), length) for text in texts[:limit]) + more
 
 
 def loosely(text: str) -> str:

@@ -163,7 +163,7 @@ class Dates:
         elif re.fullmatch(r"[12]\d{3}", answer):
             year = int(answer)
         else:
-            years = {str(year): str(year) for year in range(today.year, today.year - 4, -1)}
+            years = {str(year): str(year) for year in self._likely_years(today.year)}
             choices = {"The last 12 months": _RECENT} | years | {"Leave those out": "skip"}
             question = f"Dates such as {shown} have no year. When were they?"
             raise Question(question, "year", choices, "--year YEAR")
@@ -172,20 +172,31 @@ class Dates:
         except ValueError:
             raise DateError(f"{shown} is not a date in {year}.") from None
 
+    def _likely_years(self, this_year: int) -> list[int]:
+        """Those of the table's other dates, and then the latest."""
+        cells = {_without_clock(cell) for _, cell in self._look_ahead()}
+        seen = {day.year for cell in cells for day in _possible_days(cell).values()}
+        years = range(this_year, EARLIEST.year - 1, -1)
+        return sorted(years, key=lambda year: year not in seen)[:4]
+
     @cached_property
     def _order(self) -> tuple[DateOrder | None, str]:
         """The order of the first date that fits only one order, and where that is."""
         days_of = cache(_possible_days)
         for row, cell in self._look_ahead():
-            match list(days_of(_CLOCK.sub(" ", cell[:_LONGEST]))):
+            match list(days_of(_without_clock(cell))):
                 case [order] if order:
                     return order, f"{quoted(cell.strip())} in row {row}"
         return self._options.date_order, "your setting"
 
 
 def looks_like_date(cell: str) -> bool:
-    text = _CLOCK.sub(" ", cell[:_LONGEST]).strip()
+    text = _without_clock(cell)
     return bool(_NUMBER.fullmatch(text) or _possible_days(text))
+
+
+def _without_clock(cell: str) -> str:
+    return _CLOCK.sub(" ", cell[:_LONGEST]).strip()
 
 
 def _in_words(day: date) -> str:

@@ -14,6 +14,7 @@ from bot.transfer.records import Contents, Options
 
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'^"?sep=([^"\r\n])"?[\r\n]', re.IGNORECASE)
+_TIGHT_COMMA = re.compile(",(?! )")
 _LINE = re.compile(r"(?!\Z)[^\r\n]*(\r\n?|\n)?")
 
 
@@ -23,9 +24,9 @@ def read_delimited(content: bytes, options: Options) -> Contents:
     # The separator is the one that reveals our headings. Excel may name it in a first line.
     named = _SEP_LINE.findall(text[:32])
     headers = {mark: find_header(rows(mark, strict=False)) for mark in [*named, *_SEPARATORS]}
-    separator = min(headers, key=lambda mark: len(headers[mark].missing))
-    table = Table(options)
-    table.add(partial(rows, separator), headers[separator])
+    separator = max(headers, key=lambda mark: headers[mark].fit)
+    table, header = Table(options), headers[separator]
+    table.add(partial(rows, separator, len(header.cells)), header)
     return table.contents()
 
 
@@ -39,13 +40,18 @@ def _decoded(content: bytes) -> str:
         ) from None
 
 
-def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Cells]:
-    lines = _lines(text)
-    number = 0
+def _rows(text: str, separator: str, width: int = 0, strict: bool = True) -> Iterator[Cells]:
+    number, line = 0, ""
+    lines = (line := each for each in _lines(text))
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
             number += 1
-            yield row
+            if 0 < width < len(row) and separator == "," and '"' not in line:
+                # Typed by hand: a comma before a space belongs to its cell, as in Bakers, Ltd.
+                cells = _TIGHT_COMMA.split(line.rstrip("\r\n"))
+                yield cells if len(cells) == width else row
+            else:
+                yield row
     except csv.Error as error:
         if strict:  # with the wrong separator, any quote can look stray
             cause = "a cell that is far too long, or " if "limit" in str(error) else ""

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import islice
 
 from msgspec import Struct
 
 from bot.errors import UserError, quoted
 from bot.transfer.formats.answers import loosely
 from bot.transfer.formats.cells import looks_like_date
-from bot.transfer.formats.headings import bare, is_date_applied, is_firm, meaning
+from bot.transfer.formats.headings import bare, is_date_applied, is_firm, meaning, stage_meaning
+from bot.transfer.formats.stages import is_stage
 from bot.transfer.formats.statuses import known_meaning
 from bot.transfer.records import Question
 from storage.models import DateOrder
@@ -20,7 +21,6 @@ NONE = "none"  # the answer that a table has no such column
 SEARCHED_ROWS = 50
 _WIDEST = 1024  # columns
 _MAX_CHOICES = 20
-_REQUIRED = ("name", "time")
 _ASKED = {
     "name": "who you wrote to",
     "time": "when you wrote or applied",
@@ -37,27 +37,35 @@ _LIKE_A_STATUS = re.compile(
     r"\b(?:reject|interview|shortlist|offer|ghost|declin|pending|no repl|no respon)", re.IGNORECASE
 )
 _REPLY = re.compile("(respon(se|ded)|repl(y|ied)|heardback)(received)?$")
+_ABOUT_JOBS = re.compile("applied|interview|offer", re.IGNORECASE)
 _PERSONS = ("person", "who", "friend")
 
 
 class Header(Struct):
-    number: int
+    number: int  # 0 if the table has none; then the cells are numbered examples
     cells: Cells
     columns: dict[str, int]  # "clock" is a time of day kept apart from its date
+    stages: dict[int, str] = {}  # the heading of each column that is for one stage
+    other_statuses: dict[int, str] = {}  # likewise, such as Decision when Stage was chosen
+    has_job_statuses: bool = False
 
     @property
     def missing(self) -> list[str]:
-        """The less is missing, the likelier that this is the header."""
-        lacking = [column for column in (*_REQUIRED, "outcome") if column not in self.columns]
-        return lacking if self.cells else ["header", *lacking]
+        return [column for column in ("name", "time", "outcome") if column not in self.columns]
+
+    @property
+    def fit(self) -> tuple[int, ...]:
+        """The greater, the likelier that this is the header."""
+        return -len(self.missing), len(self.columns), _width(self.cells)
 
     @property
     def is_usable(self) -> bool:
-        return all(column in self.columns for column in _REQUIRED)
+        return "name" in self.columns and "time" in self.columns
 
     @property
     def unread(self) -> list[str]:
-        return [self.cells[at] for at in self._spare()]
+        read = self.stages | self.other_statuses
+        return [self.cells[at] for at in self._spare() if at not in read]
 
     @property
     def is_our_export(self) -> bool:
@@ -70,7 +78,7 @@ class Header(Struct):
 
     @property
     def of_firms(self) -> bool:
-        return is_firm(self._heading("name")) or self.of_applications
+        return is_firm(self._heading("name")) or self.of_applications or self.has_job_statuses
 
     @property
     def in_utc(self) -> bool:
@@ -93,34 +101,44 @@ class Header(Struct):
         for column, answer in answers.items():
             self._choose(column, answer)
         for column, what in _ASKED.items():
-            if column in answers and (column in self.columns or column not in _REQUIRED):
+            if column in answers and (column in self.columns or column != "name"):
                 continue
             if rivals := self._in_doubt(column, sample):
                 choices = {label: label for label in map(self._label, rivals[:_MAX_CHOICES])}
-                if column not in _REQUIRED:
+                if column != "name":
                     choices["None of them"] = NONE
                 question = f"Which column says {what}?"
                 raise Question(question, f"column:{column}", choices, f"--column {column}=HEADING")
-        for column in _REQUIRED:
-            if column not in self.columns:
-                raise UserError(
-                    f"Row {self.number} looks like the header, but has no column for the {column}."
-                )
-        if "role" in self.columns:
-            self.columns["note"] = self.columns["role"]
-        for at in self._spare():
-            if bare(self.cells[at]) in ("applied", "submitted"):  # a box to tick, beside the date
-                self.columns["applied"] = at
+        if "name" not in self.columns:
+            raise UserError("That table has no column for the name.")
+        self._add_the_rest(sample)
 
     def find(self, answer: str) -> int | None:
         wanted = loosely(answer)
         named = (at for at, cell in enumerate(self.cells[:_WIDEST]) if cell.strip())
         return next((at for at in named if loosely(self._label(at)) == wanted), None)
 
+    def _add_the_rest(self, sample: list[Cells]) -> None:
+        """The columns that only add to the chosen ones."""
+        if "role" in self.columns:
+            self.columns["note"] = self.columns["role"]
+        for at in self._spare():
+            if bare(self.cells[at]) in ("applied", "submitted"):  # a box to tick, beside the date
+                self.columns["applied"] = at
+            elif "outcome" in self.columns and self._rivals("outcome", self.cells[at]):
+                self.other_statuses[at] = self._label(at)
+        self.has_job_statuses = any(map(_ABOUT_JOBS.search, self._under("outcome", sample)))
+        if self.of_firms or "outcome" not in self.columns:
+            self.stages = self._stages(sample)
+
     def _look_at(self, sample: list[Cells]) -> None:
         """Mend what the headings alone would get wrong."""
+        times = self._under("time", sample)
+        if times and all(map(known_meaning, times)):  # that Applied is a box to tick
+            del self.columns["time"]
         others = {found[0] for heading in self.unread if (found := meaning(heading))}
-        if self.of_applications and "time" in others:  # that Date and Time are an interview's
+        is_an_interviews = self.of_applications and "time" in others
+        if is_an_interviews or (times and all(":" in cell for cell in times)):
             self.columns.pop("clock", None)
         for at, heading in enumerate(self.cells[:_WIDEST]):
             if "settled" in self.columns or not _REPLY.match(bare(heading)):
@@ -131,6 +149,14 @@ class Header(Struct):
                 self._assign("settled", at)
                 if "outcome" in rest:
                     self._assign("outcome", rest["outcome"])
+
+    def _stages(self, sample: list[Cells]) -> dict[int, str]:
+        places = self._spare()
+        if stage_meaning(self._heading("settled")) == "bad":  # a rejection's date is news too
+            places.append(self.columns["settled"])
+        return {
+            at: self._label(at) for at in places if is_stage(self.cells[at], _filled(sample, at))
+        }
 
     def _assign(self, column: str, at: int) -> None:
         self.columns = {other: place for other, place in self.columns.items() if place != at}
@@ -157,10 +183,12 @@ class Header(Struct):
         if column == "outcome":
             # If the name's heading is in words that we lack, the outcome's will be too.
             is_foreign = meaning(self._heading("name")) is None
+            stages = self._stages(sample)
             return [
                 at
-                for at in cells
-                if _may_be_outcomes(self.cells[at], cells[at]) or (is_foreign and cells[at])
+                for at, filled in cells.items()
+                if filled and at not in stages
+                if is_foreign or _may_be_outcomes(self.cells[at], filled)
             ]
         return []
 
@@ -182,6 +210,9 @@ class Header(Struct):
             at for at, cell in enumerate(self.cells[:_WIDEST]) if cell.strip() and at not in read
         ]
 
+    def _under(self, column: str, sample: list[Cells]) -> Cells:
+        return _filled(sample, self.columns[column]) if column in self.columns else []
+
     def _heading(self, column: str) -> str:
         return self.cells[self.columns[column]] if column in self.columns else ""
 
@@ -198,7 +229,7 @@ def _filled(rows: list[Cells], at: int) -> Cells:
 
 def _may_be_outcomes(heading: str, cells: Cells) -> bool:
     if _ABOUT_OUTCOME.search(bare(heading)):
-        return bool(cells)
+        return True
     # A plain yes or no could be about anything, and "onsite" about where the job is.
     worded = (cell for cell in cells if len(cell) > len("false") and "site" not in cell.lower())
     return any(
@@ -208,27 +239,34 @@ def _may_be_outcomes(heading: str, cells: Cells) -> bool:
 
 def find_header(rows: Iterable[Cells]) -> Header:
     """The first row that has every heading we look for, or else the one that comes closest."""
-    best = Header(0, [], {})
-    top = [*islice(rows, SEARCHED_ROWS), []]
-    for number, (row, below) in enumerate(pairwise(top), start=1):
+    top = list(islice(rows, SEARCHED_ROWS))
+    dated = [row for row in top if _width(row) > 1 and _has_date(row)]
+    candidates, to_beat = [], 1
+    for number, row in enumerate(top, start=1):
         header = Header(number, row, _columns(row))
         if not header.missing:
             return header
-        if _fit(header) > _fit(best) and (header.is_usable or _could_head(header, below)):
-            best = header
-    return best
+        # Even in unknown words, a header has no date, and is wider than any dated row above it.
+        is_wide = _width(row) > to_beat
+        if header.is_usable:
+            candidates.append(header)
+        elif is_wide and _has_date(row):
+            to_beat = _width(row)
+        elif is_wide and (dated or "name" in header.columns):
+            candidates.append(header)
+    if candidates:
+        return max(candidates, key=lambda header: header.fit)
+    with_status = (row for row in top if _width(row) > 1 and any(map(_ABOUT_JOBS.match, row)))
+    example = max(dated or with_status, key=len, default=[])[:_WIDEST]
+    return Header(0, [f"{at}: {cell.strip()[:30]}" for at, cell in enumerate(example, 1)], {})
 
 
-def _fit(header: Header) -> tuple[int, int]:
-    return -len(header.missing), len(header.columns)
+def _width(row: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in row[:_WIDEST])
 
 
-def _could_head(header: Header, below: Cells) -> bool:
-    """Even in unknown words, a header is a row of several cells with no date, above one with."""
-    cells = [cell for cell in header.cells[:_WIDEST] if cell.strip()]
-    if len(cells) < 2 or any(map(looks_like_date, cells)):
-        return False
-    return len(header.columns) > 1 or any(map(looks_like_date, below[:_WIDEST]))
+def _has_date(row: Cells) -> bool:
+    return any(map(looks_like_date, row[:_WIDEST]))
 
 
 def _columns(row: Cells) -> dict[str, int]:

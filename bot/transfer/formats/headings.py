@@ -43,6 +43,20 @@ _VARIANTS = {
     "(received)?(date|on|at)|date(of)?(first)?(response|reply|rejection|rejected)(received)?",
     "role": "(job|role|position|title)+s?(name|applied(for|to)?)?",
 }
+# A column for one stage, by what a mark in it would mean. The first to be found counts.
+_STAGES = {
+    "no": "ghost|^no(response|reply|answer)",
+    "bad": "reject|denied|denial|declined|unsuccessful",
+    "good": "interview|screen|offer|assessment|challenge|takehome|onsite|oncampus|round|callback"
+    "|shortlist|hired|accepted|^(oa|phone|recruiter|hr|technical|final|coding|test)(call|test)?$",
+    "yes": "^(got)?(respon(se|ded)|repl(y|ied)|answer(ed)?|hear(d)?back)(received)?$",
+}
+_NOT_A_STAGE = re.compile("status|result|outcome|salary|deadline|required|days|rate$|ground")
+# These leave no doubt, whereas Onsite may be where the job is and Recruiter how it was found.
+_PLAIN_STAGE = re.compile(
+    r"(dateof|date|got)?(\d(st|nd|rd|th)|first|second|third|final|phone|technical|hr|job)?"
+    r"(interview(s|ed)?|screen(ing)?|offer(ed)?|reject(ed|ion)|ghosted)(\d|date|received)?"
+)
 _EXACT = {
     heading.replace(" ", ""): (column, rank)
     for column, headings in _HEADINGS.items()
@@ -73,6 +87,16 @@ def meaning(heading: str) -> tuple[str, float] | None:
     # A firm still beats a plain name, and the date of applying a plain date.
     ahead_of = {"name": len(_FIRMS), "time": len(_APPLICATIONS)}.get(column, len(_EXACT))
     return column, ahead_of - 0.5
+
+
+def stage_meaning(heading: str) -> str | None:
+    text = bare(heading)
+    found = (meaning for meaning, words in _STAGES.items() if re.search(words, text))
+    return None if _NOT_A_STAGE.search(text) else next(found, None)
+
+
+def is_plain_stage(heading: str) -> bool:
+    return bool(_PLAIN_STAGE.fullmatch(bare(heading)))
 
 
 def is_firm(heading: str) -> bool:

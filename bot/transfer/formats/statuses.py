@@ -10,7 +10,7 @@ from collections import Counter
 from bot.errors import UserError, quoted
 from bot.parsing.names import name_key
 from bot.parsing.words import parse_answer
-from bot.transfer.formats.answers import answers_about, loosely
+from bot.transfer.formats.answers import answers_about, first_few, loosely
 from bot.transfer.records import Options, Question
 from storage.models import News, Outcome
 
@@ -25,16 +25,9 @@ RESULTS: dict[str, tuple[Outcome, News | None]] = {
     "waiting": ("waiting", None),
     "skipped": ("skipped", None),
 }
-_CHOICES = {
-    "Replied": "yes",
-    "Good news": "good",
-    "Bad news": "bad",
-    "No reply": "no",
-    "Waiting": "waiting",
-    "Leave out": "skip",
-}
-_ANSWERS = {loosely(word): answer for label, answer in _CHOICES.items() for word in (label, answer)}
-_OPTION = '--status "TEXT=ANSWER"'
+REPLY_CHOICES = {"Replied": "yes", "Good news": "good", "Bad news": "bad", "No reply": "no"}
+_CHOICES = REPLY_CHOICES | {"Waiting": "waiting", "Leave out": "skip"}
+_THE_REST = "anything else"  # stands for every status that has no answer of its own
 
 # A spreadsheet saves TRUE and FALSE in its own language.
 _MARKS = {
@@ -65,12 +58,18 @@ _PHRASES = {
     "|(job )?offer( (received|accepted|extended|made))?|(received|accepted|got)( an)? offer",
     "bad": "bad news|(application |auto )?(reject|rejected|rejection|denied|unsuccessful)"
     "|rejection (email|letter|received)|not (selected|successful|shortlisted)"
-    f"|rejected (after|before|at|post|without|no) {_STEP}|rejected by (company|employer|email)",
+    f"|rejected (before|without|no) {_STEP}|rejected by (company|employer|email)",
     "no": f"no {_REPLY}( received)?|ghosted|ghost|unanswered|never heard back",
     "skip": "not (yet )?(submitted|started|applied|sent)( yet)?|(did not|didn t) apply|saved"
     "|bookmarked|wish ?list|draft|to do|todo|(to|need to|plan to|planning to|ready to) apply",
 }
 _PATTERNS = {meaning: re.compile(phrases) for meaning, phrases in _PHRASES.items()}
+_MAY_FOLLOW = {
+    "no": ("waiting",),
+    "yes": ("waiting",),
+    "good": ("waiting", "yes"),
+    "bad": ("waiting", "yes"),
+}
 _NUMBERING = re.compile(r"^\d\d?\s?[.):-]\s*")
 _BREAK = re.compile(r"\s[-–—]\s|[,;:/|()→>]")
 _DOUBT = re.compile("[?~]")
@@ -92,7 +91,10 @@ def known_meaning(cell: str) -> str | None:
 
 
 def _story(phrases: list[str]) -> str | None:
-    """What the steps in a cell such as "Interview - rejected" come to, if that is beyond doubt."""
+    """What the steps in a cell such as "Applied - rejected" come to, if that is beyond doubt.
+
+    "Interview - rejected" holds news of both kinds, so it is asked about.
+    """
     steps = [
         next((meaning for meaning, known in _PATTERNS.items() if known.fullmatch(phrase)), None)
         for phrase in phrases
@@ -100,11 +102,16 @@ def _story(phrases: list[str]) -> str | None:
     if not steps or None in steps:
         return None
     *earlier, last = steps
-    if set(earlier) <= {last} or (set(earlier) == {"waiting"} and last != "skip"):
-        return last
-    # Either side can reject an offer.
-    is_turned_down = last == "bad" and not any("offer" in phrase for phrase in phrases)
-    return last if is_turned_down and set(earlier) <= {"waiting", "yes", "good"} else None
+    return last if last and set(earlier) <= {last, *_MAY_FOLLOW.get(last, ())} else None
+
+
+def checked(answer: str, choices: dict[str, str], what: str) -> str:
+    """The choice that a typed answer names, by its label or its value."""
+    for label, value in choices.items():
+        if loosely(answer) in (loosely(label), value):
+            return value
+    known = ", ".join(choices.values())
+    raise UserError(f"{quoted(answer)} is not a meaning for {what}. Use {known}.")
 
 
 class Statuses:
@@ -113,31 +120,31 @@ class Statuses:
     def __init__(self, options: Options) -> None:
         self._unknown: Counter[str] = Counter()
         self._spellings: dict[str, str] = {}
-        self._given = {}
-        for status, answer in answers_about("status", options).items():
-            if loosely(answer) not in _ANSWERS:
-                known = ", ".join(_CHOICES.values())
-                raise UserError(f"{quoted(answer)} is not a meaning for a status. Use {known}.")
-            self._given[status] = _ANSWERS[loosely(answer)]
+        self._given = {
+            status: checked(answer, _CHOICES, "a status")
+            for status, answer in answers_about("status", options).items()
+        }
 
     def meaning(self, cell: str) -> str | None:
-        return self._given.get(loosely(cell)) or known_meaning(cell)
+        given = self._given.get
+        return given(loosely(cell)) or known_meaning(cell) or given(loosely(_THE_REST))
 
     def ask_later(self, cell: str) -> None:
         self._unknown[self._spellings.setdefault(loosely(cell), cell.strip())] += 1
-        if len(self._unknown) > MAX_QUESTIONS:
-            raise UserError(
-                f"More than {MAX_QUESTIONS} statuses are new to me, such as "
-                f"{', '.join(map(quoted, list(self._unknown)[:3]))}. Add a column headed Outcome, "
-                "with words such as applied, interview, rejected and no reply."
-            )
 
     def ask(self) -> None:
         """Ask about the commonest, and name the others so that one command can answer them all."""
         if not self._unknown:
             return
-        first, *others = (cell for cell, _ in self._unknown.most_common())
+        first, *others = unknown = [cell for cell, _ in self._unknown.most_common()]
+        if others and len(self._given) >= MAX_QUESTIONS:
+            question = (
+                f"{self._unknown.total():,} more rows have statuses that are new to me: "
+                f"{first_few(unknown)}. What shall they all count as?"
+            )
+            option = f'--status "{_THE_REST}=ANSWER"'
+            raise Question(question, f"status:{_THE_REST}", _CHOICES, option)
         question = f"What does the status {quoted(first, _LONGEST)} mean?"
         if others:
-            question += f" Also new to me: {', '.join(quoted(cell, _LONGEST) for cell in others)}."
-        raise Question(question, f"status:{name_key(first)}", _CHOICES, _OPTION)
+            question += f" Also new to me: {first_few(others, MAX_QUESTIONS, _LONGEST)}."
+        raise Question(question, f"status:{name_key(first)}", _CHOICES, '--status "TEXT=ANSWER"')

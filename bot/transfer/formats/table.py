@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 
 from bot.errors import UserError, quoted
 from bot.parsing.names import clean_name, name_key, printable
-from bot.transfer.formats.answers import answers_about, loosely
+from bot.transfer.formats.answers import answers_about, first_few, loosely
 from bot.transfer.formats.cells import (
     DAY,
     DateError,
@@ -24,6 +25,7 @@ from bot.transfer.formats.cells import (
 )
 from bot.transfer.formats.header import NONE, SEARCHED_ROWS, Cells, Header
 from bot.transfer.formats.headings import bare
+from bot.transfer.formats.stages import Stages
 from bot.transfer.formats.statuses import RESULTS, Statuses, known_meaning
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import BookRecord, Contents, EntryRecord, Options, Question
@@ -45,6 +47,11 @@ _COLUMNS = (
     "applied",
     "settled",
 )
+# The `written` of a row from a table with no dates. It lets a newer copy find the row again,
+# whichever day the user gives that time.
+_UNDATED = 1
+_DAYS_AGO = {"Today": 0, "A week ago": 7, "A month ago": 30, "Three months ago": 91}
+_NO_ROLE = ("null", "nan", "n/a")
 _NAMED = 5  # rows in one note
 
 _NOT_ATTEMPTS = "Left out, as not an attempt"
@@ -98,11 +105,12 @@ class Table:
         self._statuses = Statuses(options)
         self._remarks = Remarks()
         self._chosen = answers_about("column", options)
+        self._named_stages = list(answers_about("stage", options))
         self._headers: list[Header] = []
         self._bad_date = ""  # the first, to explain a table of which nothing is left
 
     def contents(self) -> Contents:
-        for heading in self._chosen.values():
+        for heading in [*self._chosen.values(), *self._named_stages]:
             if loosely(heading) != NONE and all(h.find(heading) is None for h in self._headers):
                 raise UserError(f"That table has no column headed {quoted(heading)}.")
         self._statuses.ask()
@@ -120,6 +128,9 @@ class Table:
     def add(self, rows: RowSource, header: Header, sheet: str = "") -> None:
         sample = list(islice(rows(), header.number, header.number + SEARCHED_ROWS))
         header.complete(self._chosen, sample)
+        for heading in self._named_stages:
+            if (at := header.find(heading)) is not None:
+                header.stages.setdefault(at, header.cells[at])
         self._headers.append(header)
         self._remarks.sheet = sheet
         options = replace(
@@ -128,38 +139,61 @@ class Table:
             date_order=header.date_order or self._options.date_order,
         )
         dates = Dates(options, lambda: _date_cells(rows, header))
+        stages = Stages(header.stages, header.other_statuses, sample, options)
         first = len(self._entries)
-        self._add_rows(rows, header, dates)
-        _read_midnights_as_days(self._entries[first:], dates)
-        if any("".join(row).strip() for row in islice(rows(), header.number - 1)):
+        self._add_rows(rows, header, dates, stages)
+        if "time" in header.columns:
+            _read_midnights_as_days(self._entries[first:], dates)
+        elif added := self._entries[first:]:
+            time = self._day_given(dates)
+            for entry in added:
+                entry.time, entry.settled, entry.exact = time, None, False
+        if any("".join(row).strip() for row in islice(rows(), max(header.number - 1, 0))):
             self.notes.append(f"Nothing above the header in row {header.number} is read.")
-        if not {"outcome", "settled"} & header.columns.keys():
+        if stages.counted:
+            self.notes.append(f"Outcomes also go by the columns {first_few([*stages.counted])}.")
+        elif not {"outcome", "settled"} & header.columns.keys():
             self.notes.append("With no column for the outcome, attempts come in as waiting.")
         if header.unread:
             self.notes.append(f"Columns not read: {first_few(header.unread)}.")
         if dates.note:
             self.notes.append(dates.note)
 
-    def _add_rows(self, rows: RowSource, header: Header, dates: Dates) -> None:
+    def _day_given(self, dates: Dates) -> int:
+        if answer := self._options.answers.get("date"):
+            return dates.read(answer)[0]
+        today = datetime.fromtimestamp(self._options.now, self._options.zone).date()
+        days = {label: str(today - timedelta(ago)) for label, ago in _DAYS_AGO.items()}
+        question = "That table has no dates, so its rows will share one. About when did you write?"
+        raise Question(question, "date", days, "--date DATE")
+
+    def _add_rows(self, rows: RowSource, header: Header, dates: Dates, stages: Stages) -> None:
         name_of, meaning_of = _remembered(self._name), _remembered(self._statuses.meaning)
         side_of, tags_of = _remembered(_side), _remembered(split_tags)
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
         entries, remark, is_ours = self._entries, self._remarks.add, header.is_our_export
-        heading = _picker(header)([*header.cells, ""])
-        for number, cells in _body(rows, header, lambda number: remark(_SPLIT, number, "")):
-            name, time, clock, status, side, tags, news, note, applied, settled = cells
+        is_dated, has_roles = "time" in header.columns, "role" in header.columns
+        pick = _picker(header, *_COLUMNS)
+        heading = pick([*header.cells, ""])
+        for number, row in _body(rows, header, lambda number: remark(_SPLIT, number, "")):
+            name, time, clock, status, side, tags, news, note, applied, settled = cells = pick(row)
             meaning = meaning_of(status)
-            if meaning == "skip" or (applied and known_meaning(applied) in ("no", "skip")):
+            if meaning and (header.stages or header.other_statuses) and cells != heading:
+                meaning = stages.furthest(row, status, meaning)
+            is_unticked = applied and known_meaning(applied) in ("no", "skip")
+            if meaning == "skip" or is_unticked or cells == heading:
                 remark(_NOT_ATTEMPTS, number, name)
                 continue
             try:
-                moment, written = moment_of(f"{time} {clock}" if clock and time else time)
+                when = f"{time} {clock}" if clock and time else time
+                moment, written = moment_of(when) if is_dated else (_UNDATED, _UNDATED)
                 if not (person := name_of(name)):
                     remark(_NO_NAME, number, name)
                     continue
                 outcome, said = RESULTS[meaning or "waiting"]
                 entry = EntryRecord(person, moment, outcome, side_of(side), tags_of(tags))
-                entry.written, entry.note = written, note_of(note)
+                entry.written = written
+                entry.note = "" if has_roles and note.lower() in _NO_ROLE else note_of(note)
                 entry.news = _news(news) if news and not news.isspace() else said
                 if settled and not settled.isspace():
                     if odd := _read_reply_date(entry, settled, moment_of):
@@ -168,7 +202,7 @@ class Table:
             except (Question, RowError):
                 raise
             except DateError as error:
-                if cells == heading or not (name + time + status).strip():
+                if not (name + time + status).strip():
                     remark(_NOT_ATTEMPTS, number, name)
                 else:
                     remark(_FUTURE if isinstance(error, FutureError) else _NO_DATE, number, name)
@@ -198,16 +232,16 @@ class Table:
         return note[:MAX_NOTE].rstrip()
 
 
-def _picker(header: Header) -> Callable[[Cells], tuple[str, ...]]:
-    """Picks `_COLUMNS` from a row that ends in a spare empty cell, for those the table lacks."""
-    return itemgetter(*(header.columns.get(column, -1) for column in _COLUMNS))
+def _picker(header: Header, *columns: str) -> Callable[[Cells], tuple[str, ...]]:
+    """Picks `columns` from a row that ends in a spare empty cell, for those the table lacks."""
+    return itemgetter(*(header.columns.get(column, -1) for column in columns))
 
 
 def _body(
     rows: RowSource, header: Header, misshapen: Callable[[int], None] = lambda _: None
-) -> Iterator[tuple[int, tuple[str, ...]]]:
+) -> Iterator[tuple[int, Cells]]:
     """The number and the cells of each row under the header, empty rows aside."""
-    width, pick = len(header.cells), _picker(header)
+    width = len(header.cells)
     ends_in_notes = bare(header.cells[-1]) in ("note", "notes", "comment", "comments")
     for number, row in enumerate(islice(rows(), header.number, None), header.number + 1):
         if number > _MAX_ROWS:
@@ -222,14 +256,12 @@ def _body(
                 continue
             row += [""] * (width - len(row))
         row.append("")
-        yield number, pick(row)
+        yield number, row
 
 
 def _date_cells(rows: RowSource, header: Header) -> Iterator[tuple[int, str]]:
-    for number, (_, time, *_, settled) in _body(rows, header):
-        yield number, time
-        if settled:
-            yield number, settled
+    pick = _picker(header, "time", "settled")
+    return ((number, cell) for number, row in _body(rows, header) for cell in pick(row) if cell)
 
 
 def _side(cell: str) -> Side:
@@ -279,8 +311,3 @@ def _read_midnights_as_days(entries: list[EntryRecord], dates: Dates) -> None:
             entry.time = dates.noon_after(entry.written or 0)
             if entry.settled and entry.settled <= entry.time:
                 entry.settled, entry.exact = None, False
-
-
-def first_few(texts: list[str], limit: int = 5) -> str:
-    more = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
-    return ", ".join(quoted(text.strip()) for text in texts[:limit]) + more

@@ -9,8 +9,9 @@ from zipfile import ZipFile
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from bot.errors import UserError, quoted
+from bot.transfer.formats.answers import first_few
 from bot.transfer.formats.header import Cells, Header, find_header
-from bot.transfer.formats.table import Table, first_few
+from bot.transfer.formats.table import Table
 from bot.transfer.limits import MB
 from bot.transfer.records import Contents, Options, Question
 

@@ -141,9 +141,9 @@ def test_a_bad_row_in_a_workbook_has_the_number_that_the_spreadsheet_shows():
 @pytest.mark.parametrize(
     ("rows", "problem"),
     [
-        (ROWS[1:], "no header row"),
+        ([["Dear diary"], ["no news"]], "no header row"),
         (ROWS[:1], "no rows under it"),
-        ([["name", "replied"], ["Sam", "no"]], "no column for the time"),
+        ([["date", "replied"], ["2026-01-05", "no"]], "no column for the name"),
     ],
 )
 def test_a_bad_header(rows, problem):

@@ -28,7 +28,7 @@ def question(content, **options):
             ["Applied", "", "awaiting_response", "No response yet", "1. Submitted"],
             ("waiting", None),
         ),
-        (["REJECTED ❌", "Not selected", "interview - rejected"], ("yes", "bad")),
+        (["REJECTED ❌", "Not selected", "applied - rejected"], ("yes", "bad")),
         (
             ["Interview", "Phone Screen", "Final round", "Offer 🎉", "Applied → Offer"],
             ("yes", "good"),
@@ -47,6 +47,8 @@ def test_the_usual_statuses(statuses, result):
         *(
             "Interview ❌",
             "rejected?",
+            "interview - rejected",
+            "rejected after interview",
             "Ghosted/Rejected",
             "interview, ghosted",
             "🤞",
@@ -77,7 +79,13 @@ def test_a_wrong_answer_is_refused():
 
 
 def test_free_text_is_not_asked_about_without_end():
-    assert "More than" in refusal(tracker(*(f"call {n}" for n in range(MAX_QUESTIONS + 1))))
+    content, answers = tracker(*(f"call {n}" for n in range(MAX_QUESTIONS + 30))), {}
+    for _ in range(MAX_QUESTIONS):
+        answers[question(content, answers=answers).key] = "yes"
+    last = question(content, answers=answers)
+    assert str(last).startswith("30 more rows")
+    found = results(content, **answers, **{last.key: "no"})
+    assert found == [("yes", None)] * MAX_QUESTIONS + [("no", None)] * 30
 
 
 @pytest.mark.parametrize(
@@ -154,7 +162,7 @@ def test_an_unticked_box_is_not_an_attempt():
     ("header", "column", "choices"),
     [
         ("Place,Date,Status,Pay", "name", ["Place", "Pay"]),
-        ("Company,Added,Status,Pay", "time", ["Added"]),
+        ("Company,Added,Status,Pay", "time", ["Added", "none"]),
         ("Company,Date,So far,Pay", "outcome", ["So far", "none"]),
         ("Company,Date,Status,Response", "outcome", ["Status", "Response", "none"]),
         ("Company,Date,Status,Company", "name", ["Company", "Company (2)"]),
@@ -204,4 +212,89 @@ def test_a_response_column_of_dates_says_when():
     assert [(entry.news, entry.settled) for entry in entries(content)] == [
         ("bad", at("2026-02-20 12:00")),
         (None, None),
+    ]
+
+
+def test_the_years_on_offer_start_with_the_tables_own():
+    asked = question("Company,Date Applied\nMill,8-Jul\nInn,9/25/2019")
+    assert list(asked.choices.values()) == ["recent", "2019", "2026", "2025", "2024", "skip"]
+
+
+def test_a_date_that_has_its_time_needs_no_time_column():
+    (entry,) = entries("Company,Date,Time\nMill,2/16/26 22:50,22:50:41")
+    assert entry.time == at("2026-02-16 22:50")
+
+
+def test_a_comma_before_a_space_needs_no_quotes():
+    content = "Company,Role,Date\nBakers, Ltd,Cook, nights,2026-02-16\nMill,null,2026-02-16"
+    found = [(entry.name, entry.note) for entry in entries(content)]
+    assert found == [("Bakers, Ltd", "Cook, nights"), ("Mill", "")]
+
+
+@pytest.mark.parametrize(
+    ("tick", "blank"),
+    [("2026-02-20", ""), ("Yes", "No"), ("TRUE", "FALSE"), ("x", "-"), ("✓", "x"), ("1", "N/A")],
+)
+def test_with_a_column_for_each_stage_the_furthest_counts(tick, blank):
+    rows = [["Company", "Applied", "Phone screen", "Interview?", "Offer", "Rejected", "Ghosted"]]
+    for marks in (".....", "+....", "...+.", "++.+.", "..+..", "....+", "+...+"):
+        rows.append(["Mill", "2026-02-16", *(tick if mark == "+" else blank for mark in marks)])
+    good = ("yes", "good")
+    for content in ("\n".join(map(",".join, rows)), xlsx(Jobs=rows)):
+        expected = [("waiting", None), good, ("yes", "bad"), good, good, ("no", None), good]
+        assert results(content) == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "status", "otherwise"),
+    [
+        ("Interview Date", "2026-02-20", "Submitted", ("waiting", None)),
+        ("Interview Date", "2026-02-20", "Rejected", ("yes", "bad")),
+        ("Interview", "Yes", "Ghosted", ("no", None)),
+        ("Onsite", "Yes", "", ("waiting", None)),
+    ],
+)
+def test_a_stage_in_doubt_is_asked_about(heading, cell, status, otherwise):
+    content = f"Company,Date,Status,{heading}\nMill,2026-02-16,{status},{cell}"
+    key = question(content).key
+    assert results(content, **{key: "Good news"}) == [("yes", "good")]
+    assert results(content, **{key: "ignore"}) == [otherwise]
+
+
+def test_a_stage_that_changes_nothing_is_not_asked_about():
+    content = "Company,Date,Status,Interview,Recruiter,Phone,Salary offered\n"
+    content += "Mill,2026-02-16,Offer,Yes,,,\nInn,2026-02-16,Applied,TBD,Jo,555 0100 200,45000"
+    assert results(content) == [("yes", "good"), ("waiting", None)]
+
+
+def test_any_column_can_be_named_as_a_stage():
+    content = "Company,Date,Absage\nMill,2026-02-16,ja"
+    assert results(content, **{"stage:absage": "bad"}) == [("yes", "bad")]
+    assert "no column headed" in refusal(content, answers={"stage:Zusage": "good"})
+    assert "not a meaning for a stage" in refusal(content, answers={"stage:Absage": "meh"})
+
+
+def test_the_date_of_a_rejection_is_bad_news():
+    (entry,) = entries("Company,Date Applied,Rejection Date\nMill,2026-02-16,2026-02-20")
+    assert (entry.news, entry.settled) == ("bad", at("2026-02-20 12:00"))
+
+
+@pytest.mark.parametrize("chosen", ["Stage", "Decision"])
+def test_a_second_status_column_tells_what_the_first_leaves_open(chosen):
+    content = "Company,Date,Stage,Decision\nMill,2026-02-16,Submitted,Not selected\n"
+    content += "Inn,2026-02-16,Not submitted,Pending\nPier,2026-02-16,Submitted,Pending"
+    assert results(content, **{"column:outcome": chosen}) == [("yes", "bad"), ("waiting", None)]
+
+
+def test_a_box_headed_applied_is_not_the_date():
+    content = "Company,Applied,Added\nMill,Yes,2026-02-16\nInn,No,2026-02-16"
+    assert list(question(content).choices.values()) == ["Added", "none"]
+    assert [entry.name for entry in entries(content, answers={"column:time": "Added"})] == ["Mill"]
+
+
+def test_a_reply_date_counts_in_a_table_with_no_other():
+    content = "Company,Response Date\nMill,2026-01-20\nInn,"
+    found = entries(content, answers={"date": "2026-02-16"})
+    assert [(entry.outcome, entry.time, entry.settled) for entry in found] == [
+        (outcome, at("2026-02-16 12:00"), None) for outcome in ("yes", "waiting")
     ]
