@@ -128,10 +128,9 @@ def import_file(
     in_groups = [plan for plan in in_groups if not plan.summary.is_empty]
     restored = [plan for plan in in_groups if plan.book.chat in member_of]
     left_out = len(in_groups) - len(restored)
-    text = _result_text(private.summary, len(restored), left_out, reading.notes, turn.now)
+    reply = Reply(_result_text(private.summary, len(restored), left_out, reading.notes, turn.now))
     if private.summary.is_empty and not restored:
-        return Reply(text)
-    reply = Reply(text)
+        return reply
     if "tag" in given.answers:
         tag = clean_tag(given.answers["tag"])
         reply.add_buttons([odds.show_tag.button(f"Odds for {odds.tag_label(tag)}", tag)])

@@ -43,6 +43,8 @@ from storage.models import (
 )
 from storage.stretches import Stretch
 
+Values = dict[str, Any]  # what a change sets, by column
+
 _SIGN_OUTCOME = attrgetter("sign", "time", "interested")
 _KNOWLEDGE = {"waiting": 0, "skipped": 1, "no": 2, "yes": 3}
 _REMARKS = ("news", "note", "guess")
@@ -91,7 +93,7 @@ class Plan:
     typed_twins: list[tuple[EntryRecord, Entry]] = field(default_factory=list)
     additions: list[Row] = field(default_factory=list)
     removals: list[Entry] = field(default_factory=list)
-    changes: list[tuple[Row, dict[str, Any]]] = field(default_factory=list)
+    changes: list[tuple[Row, Values]] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
 
     def people_with_rows(self) -> list[Person]:
@@ -119,14 +121,11 @@ def plan_import(
     plan = Plan(book, {name: found[0] for name, found in identities.items()})
     invented = _join_chats(book, record, logs, identities, file.until)
     comparison = Comparison(book, record.entries, identities, file)
+    reconcile = _reconcile_application if file.of_firms else _reconcile
     for row, entry in comparison.pairs():
         is_from_chat = row.seen and not row.imported_as
-        if is_from_chat:
-            _reconcile_seen(plan, row, entry)
-        elif file.of_firms:
-            _reconcile_application(plan, row, entry)
-        else:
-            _reconcile(plan, row, entry)
+        if values := (_reconcile_seen if is_from_chat else reconcile)(plan, row, entry):
+            plan.changes.append((entry, values))
     plan.removals = list(filter(comparison.set_aside, invented))
     plan.summary.invented = len(plan.removals)
     plan.rows = comparison.new_rows()
@@ -206,15 +205,19 @@ def _plan_chats(plan: Plan, record: BookRecord, *, joined: bool) -> None:
         plan.summary.updates_chats = True
 
 
-def _reconcile_seen(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+def _settlement(row: EntryRecord) -> Values:
+    outcome = row.outcome
+    return {"outcome": outcome, "imported_as": outcome, "settled": row.settled, "exact": row.exact}
+
+
+def _reconcile_seen(plan: Plan, row: EntryRecord, entry: Entry) -> Values:
     """A chat settles what was unknown, and adds a reply that was missed. The user's word stands."""
-    values: dict[str, Any] = {} if entry.seen else {"seen": True}
+    values: Values = {} if entry.seen else {"seen": True}
     if entry.imported_as is None:
         values["imported_as"] = row.outcome
     is_users = entry.outcome != (entry.imported_as or "waiting")
     if not is_users and _KNOWLEDGE[row.outcome] > _KNOWLEDGE[entry.outcome]:
-        values |= {"outcome": row.outcome, "imported_as": row.outcome}
-        values |= {"settled": row.settled, "exact": row.exact}
+        values |= _settlement(row)
         values |= {name: getattr(row, name) for name in _REMARKS if not getattr(entry, name)}
         plan.summary.settles += entry.outcome == "waiting"
         plan.summary.mends += entry.outcome != "waiting"
@@ -224,59 +227,42 @@ def _reconcile_seen(plan: Plan, row: EntryRecord, entry: Entry) -> None:
         is_sooner = row.outcome == "yes" and (row.settled or 0) < (entry.settled or 0)
         if row.outcome == entry.outcome and row.exact and (is_sooner or not entry.exact):
             values |= {"settled": row.settled, "exact": True}
-    if values := {name: value for name, value in values.items() if value != getattr(entry, name)}:
-        plan.changes.append((entry, values))
-        plan.summary.updates_chats = True
+    values = _changed(entry, values)
+    plan.summary.updates_chats |= bool(values)
+    return values
 
 
-def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+def _reconcile(plan: Plan, row: EntryRecord, entry: Entry) -> Values:
     """A row that matches an entry may settle it if it is waiting, but changes no other outcome."""
-    differs = row.outcome not in ("waiting", entry.outcome, entry.imported_as)
-    if differs and entry.outcome == "waiting":
-        result: dict[str, Any] = {
-            "outcome": row.outcome,
-            "imported_as": row.outcome,
-            "settled": row.settled,
-        }
-        result["exact"] = row.exact
-        guess = {"guess": row.guess} if entry.guess is None else {}
-        note = {"note": row.note} if row.note and not entry.note else {}
-        plan.changes.append((entry, {**result, "news": row.news, **guess, **note}))
-        plan.summary.settles += 1
-    else:
-        plan.summary.known += 1
-        plan.summary.differing += differs
     if row.written and not entry.written:
         plan.typed_twins.append((row, entry))
+    differs = row.outcome not in ("waiting", entry.outcome, entry.imported_as)
+    if not (differs and entry.outcome == "waiting"):
+        plan.summary.known += 1
+        plan.summary.differing += differs
+        return {}
+    plan.summary.settles += 1
+    guess = {"guess": row.guess} if entry.guess is None else {}
+    note = {"note": row.note} if row.note and not entry.note else {}
+    return {**_settlement(row), "news": row.news, **guess, **note}
 
 
-def _reconcile_application(plan: Plan, row: EntryRecord, entry: Entry) -> None:
+def _reconcile_application(plan: Plan, row: EntryRecord, entry: Entry) -> Values:
     """A newer copy of a tracker may also bring a late reply, news, a role or a tag."""
     is_late = (entry.outcome, row.outcome) == ("no", "yes") and entry.imported_as != "yes"
-    values: dict[str, Any] = {}
-    if is_late:
-        values = {
-            "outcome": "yes",
-            "imported_as": "yes",
-            "settled": row.settled,
-            "exact": row.exact,
-        }
+    values = _settlement(row) if is_late else {}
     if (is_late or entry.outcome == "yes") and row.news and entry.news not in ("good", row.news):
         values["news"] = row.news
-    earlier = len(plan.changes)
     if values:
         plan.summary.news += 1
     else:
-        _reconcile(plan, row, entry)
-    if len(plan.changes) > earlier:  # one entry takes one change
-        values = plan.changes.pop()[1]
+        values = _reconcile(plan, row, entry)
     if tags := [tag for tag in row.tags if tag not in entry.tags]:
         values["tags"] = [*entry.tags, *tags][:MAX_TAGS]
         plan.summary.tagged += 1
     if row.note and not entry.note:
         values["note"] = row.note
-    if values:
-        plan.changes.append((entry, values))
+    return values
 
 
 def _plan_extras(plan: Plan, record: BookRecord, *, overwrite: bool) -> None:
@@ -328,7 +314,7 @@ def _combined(person: Person, record: PersonRecord, overwrite: bool, is_current:
     return replace(person, **values)
 
 
-def _values_to_take(row: Row, source: Struct, overwrite: bool) -> dict[str, Any]:
+def _values_to_take(row: Row, source: Struct, overwrite: bool) -> Values:
     return {
         field: value
         for field, value in asdict(source).items()
@@ -336,8 +322,12 @@ def _values_to_take(row: Row, source: Struct, overwrite: bool) -> dict[str, Any]
     }
 
 
-def _change(plan: Plan, row: Row, values: dict[str, Any]) -> None:
-    if changed := {field: value for field, value in values.items() if value != getattr(row, field)}:
+def _changed(row: Row, values: Values) -> Values:
+    return {name: value for name, value in values.items() if value != getattr(row, name)}
+
+
+def _change(plan: Plan, row: Row, values: Values) -> None:
+    if changed := _changed(row, values):
         plan.changes.append((row, changed))
         plan.summary.extras |= bool(changed.keys() - _UNREPORTED)
 

@@ -151,7 +151,7 @@ class Table:
         if any("".join(row).strip() for row in islice(rows(), max(header.number - 1, 0))):
             self.notes.append(f"Nothing above the header in row {header.number} is read.")
         if stages.counted:
-            self.notes.append(f"Outcomes also go by the columns {first_few([*stages.counted])}.")
+            self.notes.append(f"Also read for outcomes: {first_few([*stages.counted])}.")
         elif not {"outcome", "settled"} & header.columns.keys():
             self.notes.append("With no column for the outcome, attempts come in as waiting.")
         if header.unread:

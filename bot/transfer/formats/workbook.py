@@ -66,7 +66,9 @@ def _sheets_of_attempts(headers: dict[str, Header]) -> list[str]:
     }
     best = max(fits.values())
     names = [name for name, fit in fits.items() if fit == best]
-    return names if headers[names[0]].is_usable else names[:1]
+    if headers[names[0]].is_usable:
+        return names
+    return [max(names, key=lambda name: headers[name].fit)]  # each would need its own questions
 
 
 def _check_extent(sheet: IO[bytes], limit: int) -> None:

@@ -189,6 +189,11 @@ def test_a_sheet_of_interviews_is_not_more_attempts():
     assert len(entries(xlsx(Talks=talks, Jobs=jobs))) == 1
 
 
+def test_a_sheet_with_no_header_is_found_behind_an_empty_one():
+    content = xlsx(Blank=[], Jobs=[["Mill", "2026-02-16"]])
+    assert list(question(content).choices) == ["1: Mill"]
+
+
 def test_a_missing_year_is_asked_for():
     content = "Company,Date Applied\nMill,12/20\nInn,Jan 5"
     assert question(content).key == "year"
