@@ -107,7 +107,7 @@ def read(turn: Turn, typed: str) -> Command | None:
 def statement(turn: Turn, typed: str) -> Command | None:
     """One sentence, or several for one command: `sam replied, nothing from bob`."""
     read_one = partial(sentences.read, is_known=partial(people.is_known, turn.book))
-    parts = re.split(r"[\n,;]", tidy(typed), maxsplit=MOST_SENTENCES)
+    parts = re.split(r"[\n,;]", tidy(typed), maxsplit=MOST_SENTENCES - 1)
     found = [read_one(typed)]
     if not found[0] and len(parts) > 1:
         found = [read_one(part) for part in parts]

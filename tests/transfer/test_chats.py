@@ -3,6 +3,7 @@
 import json
 import random
 from datetime import timedelta
+from itertools import accumulate
 
 import pytest
 
@@ -82,6 +83,20 @@ async def test_any_conversation_gives_the_same_book_by_any_route(users, seed):
             await bring(user, part)
         assert await book(user) == await book(whole), number
     assert await adds_nothing(whole, export_of(*messages))
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_the_whole_chat_mends_whatever_its_pieces_left(users, seed):
+    dice = random.Random(seed)
+    steps = dice.choices([1, 23, 24, 30, 49], [1 + seed % 3 * 12, 1, 1, 1, 1], k=120)
+    messages = [(hour, dice.random() < 0.4) for hour in accumulate(steps) if hour < 700]
+    whole, pieced = await users(1), await users(2)
+    for _ in range(5):
+        start = dice.randrange(len(messages))
+        await by_export(pieced, messages[start : start + dice.choice([1, 3, 8, 45])])
+    for user in (whole, pieced):
+        await by_export(user, messages)
+    assert await book(pieced) == await book(whole)
 
 
 async def silences(user):
