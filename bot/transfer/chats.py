@@ -73,13 +73,13 @@ def join(log: ChatLog, known: Timeline, latest: LatestEntry, wait: int, until: i
     span, beyond = (start + 1, end), []
     if known.last is None or start > known.last:
         timeline = deepcopy(known)
-        attempts = _follow(timeline, beats, wait, gaps=[start])
+        attempts = _follow(timeline, beats, wait, _between(log, known, latest))
     elif _begins_first(log, known.opening):
         timeline = Timeline()
         attempts = _follow(timeline, beats, wait)
         if beyond := _beyond(log, known.opening):
             attempts += timeline.run_out(min(until, beyond[0][0]), wait)
-            attempts += _follow(timeline, beyond, wait, gaps=[known.opening[0][0], *known.gaps])
+            attempts += _follow(timeline, beyond, wait, _between(log, known, latest) + known.gaps)
         span = start, timeline.last or end
         if end < known.last and len(known.opening) == OPENING_KEPT:
             timeline = _spliced(timeline, known)
@@ -131,6 +131,16 @@ def _follow(
         for time, side in beats
         for attempt in timeline.see(time, side, wait, after_gap=time in gaps)
     ]
+
+
+def _between(log: ChatLog, known: Timeline, latest: LatestEntry) -> list[int]:
+    """Where a gap between the two would end. The same chat in another time zone leaves none."""
+    if not known.opening:
+        return []
+    first = known.opening[0][0]
+    entry = latest(first)
+    is_same = entry and log.written and entry.written == log.written[0]
+    return [] if is_same else [max(first, log.times[0])]
 
 
 def _position(log: ChatLog, time: int) -> int | None:

@@ -216,6 +216,20 @@ async def test_a_reply_that_was_missed_mends_an_attempt_made_at_midnight(world):
     assert await history(ann) == [("Alex", "yes"), ("Alex", "waiting")]
 
 
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "America/Chicago"])
+@pytest.mark.parametrize("days", [[], [14, 15, 18, 25]])
+async def test_a_change_of_time_zone_makes_no_gap(world, zone, days):
+    ann = world.user()
+    file = "".join(WHATSAPP.replace("14/", f"{day}/") for day in days)
+    file += "27/02/2026, 09:05 - Alex: hi\n27/02/2026, 09:06 - Ann: hi\n"
+    file += "28/02/2026, 10:00 - Ann: lunch?\n"
+    await (await ann.upload(file)).tap("Ann", "Import")
+    before = await history(ann)
+    await ann.say(f"/timezone {zone}")
+    await (await ann.upload(file)).tap("Ann", "Import")
+    assert await history(ann) == before
+
+
 async def test_one_name_in_two_apps_is_one_person(world):
     ann = world.user()
     await by_export(ann, [(0, MINE), (1, THEIRS)])
