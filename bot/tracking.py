@@ -33,6 +33,7 @@ How = Literal[
 DAY = 86400
 LATE_DAYS = 30  # for this long after a no, a reply is a late one to it
 TAGGED_DAYS = 90  # an application is chased, and answered, for longer
+SAME_REPLY_SECONDS = 3600  # one reply is often several messages
 LOOKED_AT = 30  # of a person's latest entries, so that the cost is the same in any book
 FOLLOW_UPS_KEPT = 20
 
@@ -58,20 +59,26 @@ class Meaning(NamedTuple):
 
 def meaning(book: Book, event: Event, when: When) -> Meaning:
     person, side = event.person, event.side
+    if answered := _same_reply(book, event, when):
+        return Meaning(answered)
     waiting = entries.open_attempts(book, person, side, when.latest, LOOKED_AT)
     if event.outcome != "waiting" and (open_ones := _fitting(waiting, event.tags)):
         return Meaning(open_ones)
-    depth = LOOKED_AT if event.tags or event.outcome == "waiting" else 1
+    depth = LOOKED_AT if event.tags or event.news or event.outcome == "waiting" else 1
     earlier = entries.latest_by(book, person, side, when.latest, depth)
     if earlier and _was_seen(book, earlier[0], event, when):
         return Meaning(earlier[:1])
     latest = _fitting(earlier, event.tags)
     if event.outcome == "waiting":
         found = [each for each in latest if _is_followed_up(book, each, when)]
+        found = found or [
+            each for each in latest[:1] if each.news == "good" and _goes_on(each, event, when)
+        ]
         found = found or _logged_first(book, event, when)
         rivals = [each for each in earlier[:1] if each.outcome in ("waiting", "no")]
     else:
-        found = [each for each in latest[:1] if _is_more_of(book, each, event, when)]
+        within_reach = latest if event.news else latest[:1]
+        found = [each for each in within_reach if _is_more_of(book, each, event, when)]
         rivals = waiting or earlier[:1]
     if found:
         return Meaning(found[:1])
@@ -90,6 +97,31 @@ def _fitting(newest_first: list[Entry], tags: Sequence[str]) -> list[Entry]:
     return having or [entry for own, entry in latest.items() if own <= wanted]
 
 
+def _same_reply(book: Book, event: Event, when: When) -> list[Entry]:
+    """The entry that already holds a reply whose time is stated, as a forward's is."""
+    if not (event.outcome == "yes" and when.zone and when.time == when.latest):
+        return []
+    until = when.time + SAME_REPLY_SECONDS
+    nearby = entries.latest_by(book, event.person, event.side, until, LOOKED_AT)
+    begun = [each for each in nearby if each.time <= when.time or not (each.sent or each.seen)]
+    return [
+        each
+        for each in _fitting(begun, event.tags)[:1]
+        if each.outcome == "yes" and when.time <= (each.settled or each.time) + SAME_REPLY_SECONDS
+    ]
+
+
+def _is_application(attempt: Entry, when: When) -> bool:
+    """Whether it is tagged, and young enough to be chased or to have news."""
+    return bool(attempt.tags) and when.time - attempt.time < TAGGED_DAYS * DAY
+
+
+def _goes_on(attempt: Entry, event: Event, when: When) -> bool:
+    """Whether an answered application goes on. To type its tag again starts another."""
+    is_answered = attempt.sent and attempt.outcome == "yes"
+    return is_answered and _is_application(attempt, when) and not event.tags
+
+
 def _was_seen(book: Book, attempt: Entry, event: Event, when: When) -> bool:
     """Whether the user is only typing what a chat has already shown."""
     if not attempt.seen or event.outcome not in ("waiting", attempt.outcome):
@@ -101,7 +133,7 @@ def _was_seen(book: Book, attempt: Entry, event: Event, when: When) -> bool:
 def _is_followed_up(book: Book, attempt: Entry, when: When) -> bool:
     if attempt.outcome not in ("waiting", "no"):
         return False
-    if attempt.tags and when.time - attempt.time < TAGGED_DAYS * DAY:
+    if _is_application(attempt, when):
         return True
     is_open = attempt.sent or attempt.outcome == "waiting"
     return is_open and when.time < counts.deadline(book, attempt)
@@ -122,8 +154,10 @@ def _logged_first(book: Book, event: Event, when: When) -> list[Entry]:
 
 
 def _is_more_of(book: Book, attempt: Entry, event: Event, when: When) -> bool:
-    """Whether it is news of an application, a late reply, or the same silence said again."""
-    if event.news and attempt.tags and when.time - attempt.time < TAGGED_DAYS * DAY:
+    """Whether it is more from an application, a late reply, or the same silence said again."""
+    if event.news and _is_application(attempt, when):
+        return True
+    if event.outcome == "yes" and _goes_on(attempt, event, when):
         return True
     if attempt.seen and attempt.outcome == "skipped":
         return when.time - attempt.time < LATE_DAYS * DAY
@@ -143,8 +177,8 @@ def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[
     book.change(attempt, tags=list(clean_tags([*attempt.tags, *event.tags])))
     if event.note not in attempt.note:
         book.change(attempt, note="; ".join(filter(None, [attempt.note, event.note]))[-MAX_NOTE:])
-    if event.news and attempt.news != "good":  # an interview still happened, whatever came next
-        book.change(attempt, news=event.news)
+    if event.news:
+        _note_news(book, event, when, attempt)
     if event.news and attempt.outcome == "yes":
         return attempt, "updated" if attempt.news == event.news else "good stands"
     if attempt.seen and event.outcome in ("waiting", attempt.outcome):
@@ -167,6 +201,17 @@ def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[
         attempt, sent=True, follow_ups=follow_ups, remind_from=remind_from if book.private else None
     )
     return attempt, "followed up"
+
+
+def _note_news(book: Book, event: Event, when: When, attempt: Entry) -> None:
+    """News that answers an untagged message is also news of the application before it."""
+    about = [attempt]
+    if not attempt.tags:
+        earlier = entries.latest_by(book, event.person, event.side, attempt.time, LOOKED_AT)
+        about += [each for each in earlier if _goes_on(each, event, when)][:1]
+    for each in about:
+        if each.news != "good":  # an interview still happened, whatever came next
+            book.change(each, news=event.news)
 
 
 def _add(book: Book, event: Event, when: When) -> Entry:

@@ -36,6 +36,8 @@ def send(turn: Turn, person: Person) -> Reply:
 
 
 def _promise(turn: Turn, attempt: Entry) -> str | None:
+    if attempt.outcome == "yes":
+        return "It already counts as replied."
     if attempt.outcome != "waiting":
         return "It counts as no reply until they answer."
     if not checks_in(turn):

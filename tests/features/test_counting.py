@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.core.messages import Forward
 from tests.transfer.talk import erase, exported, history, imported
 
 
@@ -338,6 +339,79 @@ async def test_a_second_no_is_the_same_silence_for_one_wait(world, ann, hours, c
 
 async def test_plain_outcomes_are_each_an_entry(ann):
     assert "1 of 3" in await ann.say("/replied sam no", "/replied sam no", "/replied sam yes")
+
+
+async def days_apart(user, *messages):
+    for message in messages:
+        user.world.wait(days=4)
+        card = await user.say(message)
+    return card
+
+
+@pytest.mark.parametrize(
+    ("story", "count"),
+    [
+        (["acme replied", "acme replied", "got an interview with acme"], "1 of 1"),
+        (["acme interview", "followed up with acme", "acme rejected me"], "1 of 1"),
+        (["acme replied", "nothing from acme", "acme interview"], "1 of 2"),
+        (["acme replied", "texted acme", "acme interview"], "2 of 2"),
+    ],
+)
+async def test_news_reaches_the_application_whatever_came_between(ann, story, count):
+    await days_apart(ann, "/sent acme #jobs", *story)
+    assert f"Acme: {count} replied" in await ann.say("/odds acme")
+    card = await ann.say("/odds #jobs")
+    assert "#jobs: 1 of 1 replied" in card
+    assert "Good news 1 of 1" in card
+
+
+async def test_chasing_after_an_interview_can_be_made_a_new_attempt(ann):
+    card = await days_apart(ann, "/sent acme #jobs", "acme interview", "/sent acme")
+    assert "already counts as replied" in card
+    await card.tap("New attempt")
+    assert await outcomes(ann) == ["yes", "waiting"]
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        ["mia replied", "texted mia", "mia replied"],
+        ["mia warm", "/sent mia #dates", "mia replied"],
+        ["mia replied", "/replied mia yes #dates"],
+    ],
+)
+async def test_a_tagged_friend_can_answer_twice(ann, story):
+    assert "2 of 2" in await days_apart(ann, "/sent mia #dates", *story)
+
+
+async def forward(user, minutes_ago):
+    offer = await user.do(Forward, name="Sam", sent_at=int(user.world.now()) - 60 * minutes_ago)
+    return await offer.tap("Yes, from Sam")
+
+
+@pytest.mark.parametrize("minutes_ago", [31, 30, 29])
+@pytest.mark.parametrize("start", ["/guess sam 50%", "/sent sam 5 hours ago"])
+async def test_forwards_of_one_reply_count_once(ann, start, minutes_ago):
+    await ann.say(start)
+    await forward(ann, 30)
+    card = await forward(ann, minutes_ago)
+    assert "1 of 1" in card
+    assert "2 of 2" in await card.tap("Separate entry")
+
+
+async def test_a_second_forward_does_not_settle_another_attempt(ann):
+    await ann.say("/sent sam 9 days ago", "/sent sam 5 hours ago")
+    await forward(ann, 30)
+    await ann.say("/sent sam")
+    await forward(ann, 29)
+    assert await outcomes(ann) == ["waiting", "yes", "waiting"]
+
+
+async def test_a_forward_is_a_new_reply_hours_later_or_after_a_new_message(ann):
+    await forward(ann, 300)
+    assert "2 of 2" in await forward(ann, 30)
+    await ann.say("/sent sam 20 minutes ago")
+    assert "3 of 3" in await forward(ann, 10)
 
 
 # /waiting and check-ins
