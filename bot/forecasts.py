@@ -27,10 +27,12 @@ class Forecast:
     next_time: float
     times: ReplyTimes
     outcomes: Sequence[bool]  # the latest, oldest first
+    replies: int  # in the whole record
     turns: Sequence[bool] = ()
     attempt: Entry | None = None
     deadline: int = 0
     still_coming: float | None = None  # by the deadline; None once that has passed
+    is_overdue: bool = False  # if replies often come late, the deadline is then a later one
 
 
 def of_person(
@@ -47,13 +49,19 @@ def of_person(
         [each.delay is not None for each in turns],
     )
     everyone, mine = recent.of_everyone(book, MEMORY), recent.of_mine(book, MEMORY)
-    chance_with = partial(forecast, outcomes, everyone, record.outlook, answered, mine)
+    chance_with = partial(forecast, start=record.outlook, turns=answered, mine=mine)
     open_attempts = recent.open_in_chats(book, now)
-    next_time = chance_with(open_attempts)
+    next_time = chance_with(outcomes, everyone, open_attempts=open_attempts)
 
     wait = 60 * counts.wait_hours(book, attempt.tags if attempt else ())
-    is_among_them = bool(attempt and attempt.seen and open_attempts)
-    chance = chance_with(open_attempts - 1) if is_among_them else next_time
+    is_overdue = bool(attempt and counts.deadline(book, attempt) <= now)
+    chance = next_time
+    # An attempt must not count against itself.
+    if is_overdue:
+        others = map(_less_a_silence, (outcomes, everyone))
+        chance = chance_with(*others, open_attempts=open_attempts)
+    elif attempt and attempt.seen and open_attempts:
+        chance = chance_with(outcomes, everyone, open_attempts=open_attempts - 1)
     # A chat's turns include its attempts, so only typed ones are added to them.
     timed = [
         (each.known, each.delay) for each in theirs if _is_timed(each) and not (each.seen and turns)
@@ -62,25 +70,43 @@ def of_person(
     own, at_most = [delay / 60 for _, delay in sorted(timed)], _upper_bounds(theirs)
     if attempt and attempt.tags:  # how fast friends answer says nothing of firms
         peers = _tag_times(recent.of_tag(book, attempt.tags[0], TAG_MEMORY), chance, wait)
-        times = replace(peers, own=own, at_most=at_most) if own or at_most else peers
+        times = peers
+        if own or at_most:
+            times = replace(peers, own=own, at_most=at_most, usually_late=peers.late)
     else:
         both_ways = [
             [each / 60 for each in recent.delays(book, side, MEMORY)] for side in ("them", "me")
         ]
         times = ReplyTimes(chance, wait, own, both_ways, at_most)
-    if attempt is None:
-        return Forecast(next_time, times, outcomes, answered)
-    coming = times.still_coming((now - attempt.time) / 60)
-    return Forecast(
-        next_time, times, outcomes, answered, attempt, counts.deadline(book, attempt), coming
+    found = Forecast(next_time, times, outcomes, record.tally.yes, answered)
+    return _waiting(found, attempt, now) if attempt else found
+
+
+def _waiting(found: Forecast, attempt: Entry, now: int) -> Forecast:
+    waited = (now - attempt.time) / 60
+    is_overdue = waited >= found.times.wait
+    times = found.times.unhurried() if is_overdue else found.times
+    return replace(
+        found,
+        times=times,
+        attempt=attempt,
+        deadline=attempt.time + round(60 * times.wait),
+        still_coming=times.still_coming(waited),
+        is_overdue=is_overdue,
     )
+
+
+def _less_a_silence(outcomes: list[bool]) -> list[bool]:
+    """Without the latest."""
+    last = max((place for place, replied in enumerate(outcomes) if not replied), default=None)
+    return [replied for place, replied in enumerate(outcomes) if place != last]
 
 
 def of_tag(book: Book, pool: Pool) -> Forecast:
     chance = pool.record.belief.bayesian
     times = _tag_times(recent.of_tag(book, pool.tag, TAG_MEMORY), chance, 60 * pool.wait_hours)
     counted = recent.of_tag(book, pool.tag, TAG_MEMORY, early=False)
-    return Forecast(chance, times, [each.replied for each in counted])
+    return Forecast(chance, times, [each.replied for each in counted], pool.record.tally.yes)
 
 
 def usually_within(times: ReplyTimes) -> int | None:

@@ -27,7 +27,8 @@ def draw(
     """Outcomes come oldest first, each with its Unix time."""
     history = _history(outcomes, outlook)
     now = history[-1]
-    page = Page(6.35 if now.tries else 2.8, f"Reply rate: {now.hits:,} of {now.tries:,}")
+    count = f"{now.hits:,} of {now.tries:,}" if now.tries else "nothing counted yet"
+    page = Page(6.35 if now.tries else 2.8, f"Reply rate: {count}")
     curve = page.axes(0.95, 1.3)
     _draw_belief(curve, now, guess)
     page.legend(0.43, curve, columns=2)

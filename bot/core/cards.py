@@ -95,7 +95,7 @@ def speed(forecast: Forecast, verb: str = "answers") -> str | None:
         return None
     which = (
         f"All {len(delays)} replies"
-        if len(delays) == sum(forecast.outcomes)
+        if len(delays) == forecast.replies
         else f"{len(delays)} timed replies all"
     )
     return f"{which} came within {text.up_to(max(delays))}"
@@ -127,7 +127,9 @@ def _compared(forecast: Forecast, minutes: float) -> str | None:
 def by_deadline(forecast: Forecast, now: Now) -> str | None:
     if forecast.still_coming is None:
         return None
-    return f"Reply by {text.soon(forecast.deadline, now)}: {percent(forecast.still_coming)} chance"
+    is_rough = len(forecast.times.at_most) > len(forecast.times.own)
+    chance = percent(forecast.still_coming) + (", roughly" if is_rough else " chance")
+    return f"Reply by {text.soon(forecast.deadline, now)}: {chance}"
 
 
 def outcome(entry: Entry) -> str:

@@ -20,7 +20,7 @@ from bot.parsing.names import (
     typed_name,
     unquoted,
 )
-from storage import people
+from storage import entries, people
 from storage.models import MAX_PEOPLE, Person
 
 PICKS = 6
@@ -49,7 +49,13 @@ def is_known(turn: Turn, text: str) -> bool:
 
 
 def is_a_tag(turn: Turn, text: str) -> bool:
-    return text.startswith("#") and not is_known(turn, text)
+    """With its #, or without it if it is in use and is no part of anyone's name."""
+    if is_known(turn, text):
+        return False
+    key = text.lower()
+    return text.startswith("#") or (
+        bool(entries.tally(turn.book, key).total) and not owners(turn, Person(0, text, key))
+    )
 
 
 def known(turn: Turn, text: str) -> Person:

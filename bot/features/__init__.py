@@ -26,6 +26,7 @@ from bot.features import (  # noqa: F401
     plain_words,
     privacy,
     replied,
+    retag,
     sent,
     settings,
     streaks,

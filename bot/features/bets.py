@@ -1,6 +1,7 @@
 """A bet in a group: the room guesses whether a reply will come, and sees who was closest."""
 
 from collections import defaultdict
+from math import sqrt
 from secrets import randbits
 from statistics import fmean
 
@@ -14,8 +15,8 @@ from bot.core.text import counted, html, lines, shown, title
 from bot.core.turn import Turn
 from bot.errors import NoticeError
 from bot.features import accuracy, sent, together, undo
+from bot.parsing.names import in_quotes
 from bot.percent import exact_percent, percent
-from bot.stats.rate import NEUTRAL
 from bot.stats.replay import FEWEST_TO_JUDGE
 from storage import bets, entries, groups, people
 from storage.book import Book
@@ -86,18 +87,34 @@ def guess(turn: Turn, token: int, chance: float, change: int) -> Reply:
 
 def guess_by_name(turn: Turn, person: Person, chance: float) -> Reply | None:
     """A typed /guess joins the latest open bet on that person, if there is one."""
+    found = _latest_open(turn, person)
+    if not found:
+        return None
+    attempt, asker = found
+    assert attempt.bet
+    bets.set_guess(turn.book, attempt.bet["token"], chance)
+    said = "Noted: {} that {} answers {}. Guess again to change it."
+    return Reply(html(said, exact_percent(chance), shown(person.name), _member(asker)))
+
+
+def mention(turn: Turn, person: Person) -> Markup | None:
+    """For a card about someone on whom a bet is open."""
+    found = _latest_open(turn, person)
+    if not found:
+        return None
+    name = person.name if person.name.isalpha() else in_quotes(person.name)
+    example = text.code(f"/guess {name} 40%")
+    return html("{} has a bet open on them.\nJoin it: {}", _member(found[1]), example)
+
+
+def _latest_open(turn: Turn, person: Person) -> tuple[Entry, str] | None:
+    """The attempt, and its asker's name."""
     found = [
         (attempt, name)
         for name, book, theirs in groups.records_of(turn.book, person.key)
         if (attempt := open_attempt(book, theirs)) and _is_open(attempt)
     ]
-    if not found:
-        return None
-    attempt, asker = max(found, key=lambda each: each[0].time)
-    assert attempt.bet
-    bets.set_guess(turn.book, attempt.bet["token"], chance)
-    said = "Noted: {} that {} answers {}. Guess again to change it."
-    return Reply(html(said, exact_percent(chance), shown(person.name), _member(asker)))
+    return max(found, key=lambda each: each[0].time, default=None)
 
 
 def open_attempt(book: Book, person: Person) -> Entry | None:
@@ -166,8 +183,7 @@ def ranking(turn: Turn) -> Reply:
     estimates = {
         "Bayesian": [(each.bayesian, each.replied) for each in settled],
         "Frequentist": [
-            (NEUTRAL if each.frequentist is None else each.frequentist, each.replied)
-            for each in settled
+            (each.frequentist, each.replied) for each in settled if each.frequentist is not None
         ],
     }
     rows = members[:RANKED] + [
@@ -177,6 +193,7 @@ def ranking(turn: Turn) -> Reply:
             len(pairs),
         )
         for name, pairs in estimates.items()
+        if pairs
     ]
     caution = (
         "so the order is mostly luck"
@@ -185,12 +202,13 @@ def ranking(turn: Turn) -> Reply:
     )
     body = lines(
         html("<b>Who guesses best?</b>"),
+        "Typical miss, out of 100:",
         *(
-            html("{} {} ({})", name, f"{score:.3f}", counted(number, "bet"))
+            html("{}: {} ({})", name, f"{100 * sqrt(score):.0f}", counted(number, "bet"))
             for score, name, number in sorted(rows)
         ),
         f"And {len(members) - RANKED:,} more." if len(members) > RANKED else None,
-        "\nLower is better; always saying 50% scores 0.250.",
+        "\nAlways saying 50% misses by 50.",
         f"It rests on {counted(len(settled), 'settled bet')}, {caution}.",
     )
     return Reply(body, own)

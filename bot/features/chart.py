@@ -71,19 +71,33 @@ def of_wait(_: Turn, person: Person) -> Job:
 
 
 def _draw_wait(turn: Turn, person: Person) -> Reply:
-    from bot.charts.wait import draw
-
     record = counts.of_person(turn.book, person, turn.time)
     forecast = forecasts.of_person(turn.book, person, record, turn.time)
-    times, waited = forecast.times, None
+    return _wait_picture(turn, title(person.name), forecast)
+
+
+@action("chart_tag_wait")
+def of_tag_wait(_: Turn, tag: str) -> Job:
+    return Job("charts", _draw_tag_wait, (tag,))
+
+
+def _draw_tag_wait(turn: Turn, tag: str) -> Reply:
+    pool = counts.of_tag(turn.book, tag, turn.time)
+    return _wait_picture(turn, text.tag(tag), forecasts.of_tag(turn.book, pool))
+
+
+def _wait_picture(turn: Turn, name: str, forecast: forecasts.Forecast) -> Reply:
+    from bot.charts.wait import draw
+
+    times, waited = forecast.times.unhurried(), None
     if forecast.attempt and forecast.still_coming is not None:
-        waited = (turn.time - forecast.attempt.time) / 60
+        times, waited = forecast.times, (turn.time - forecast.attempt.time) / 60
         deadline = f"by {text.soon(forecast.deadline, turn.now)}"
         summary = f"{percent(forecast.still_coming)} chance of a reply {deadline}"
     else:
         deadline = f"within {text.wait(round(times.wait / 60))} of sending"
         summary = "how the chance of a reply falls as a message waits"
-    caption = text.html("{}: {}.", title(person.name), summary)
+    caption = text.html("{}: {}.", name, summary)
     return _picture("wait", draw(times, waited, deadline), caption)
 
 
@@ -102,20 +116,20 @@ def _draw_coin(_: Turn, heads: int, tosses: int) -> Reply:
 @action("chart_sign")
 def of_sign(turn: Turn, sign_id: int, happened: bool) -> Job:
     chances = signs.load(turn, sign_id).chances
-    return Job("charts", _draw_crowd, (signs.base_rate(turn), chances, happened))
+    return Job("charts", _draw_crowd, (signs.base_rate(turn), chances, happened, True))
 
 
 @action("chart_bayes")
 def of_bayes(_: Turn, prior: float, if_true: float, if_false: float) -> Job:
-    return Job("charts", _draw_crowd, (prior, Evidence(if_true, if_false), True))
+    return Job("charts", _draw_crowd, (prior, Evidence(if_true, if_false), True, False))
 
 
-def _draw_crowd(_: Turn, prior: float, chances: Evidence, happened: bool) -> Reply:
-    from bot.charts.crowd import draw
+def _draw_crowd(_: Turn, prior: float, chances: Evidence, happened: bool, is_sign: bool) -> Reply:
+    from bot.charts.crowd import CASES, HANGOUTS, draw
 
     after = posterior(prior, [chances if happened else chances.absent()])
     caption = f"Every case as a dot. The chance goes from {percent(prior)} to {percent(after)}."
-    return _picture("sign", draw(prior, chances, happened), caption)
+    return _picture("sign", draw(prior, chances, happened, HANGOUTS if is_sign else CASES), caption)
 
 
 @action("chart_markov")

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bot import counts
 from bot.core import text
-from bot.core.cards import both, good_news, line, outlook_note
+from bot.core.cards import both, line, outlook_note
 from bot.core.messages import Reply
 from bot.core.registry import action, command
 from bot.core.text import html, lines
@@ -42,41 +42,41 @@ def compare_command(turn: Turn, typed: str) -> Reply | Job:
 
 
 @action("compare")
-def show(turn: Turn, first: str, second: str) -> Reply | Job:
-    return turn.sized(turn.book.last_id, _compare, first, second)
+def show(turn: Turn, first: str, second: str, by_news: bool = False) -> Reply | Job:
+    return turn.sized(turn.book.last_id, _compare, first, second, by_news)
 
 
-def _compare(turn: Turn, first: str, second: str) -> Reply:
-    one, other = (counts.of_tag(turn.book, tag, turn.time) for tag in (first, second))
+def _compare(turn: Turn, first: str, second: str, by_news: bool) -> Reply:
+    pools = [counts.of_tag(turn.book, tag, turn.time) for tag in (first, second)]
     tries = (comparisons.tries_by_person(turn.book, tag) for tag in (first, second))
-    return _card(one, other, worth_of_a_try(*tries))
+    reply = _card(pools, worth_of_a_try(*tries), by_news=by_news)
+    if any(pool.record.has_news for pool in pools):
+        label = "Compare replies" if by_news else "Compare good news"
+        reply.add_buttons([show.button(label, first, second, not by_news)])
+    return reply
 
 
-def _card(first: Pool, second: Pool, worth: float) -> Reply:
-    pools = (first, second)
-    # With news on either side, both show it: none out of many is worth knowing too.
-    has_news = any(pool.record.has_news for pool in pools)
+def _card(pools: list[Pool], worth: float, *, by_news: bool) -> Reply:
+    """One question to a card: replies, or good news."""
+    beliefs = {pool.tag: pool.record.good_news if by_news else pool.record.belief for pool in pools}
 
     def rows(number: int, pool: Pool) -> Markup:
-        belief = pool.record.belief
-        return lines(
-            text.replied(html("{}. {}", number, text.tag(pool.tag)), belief.hits, belief.tries),
-            both(belief),
-            good_news(pool.record.good_news) if has_news else None,
-            outlook_note(pool.record),
+        name, belief = html("{}. {}", number, text.tag(pool.tag)), beliefs[pool.tag]
+        heading = (
+            html("{}: {}", name, text.of(belief.hits, belief.tries))
+            if by_news
+            else text.replied(name, belief.hits, belief.tries)
         )
+        return lines(heading, both(belief), outlook_note(pool.record))
 
     overdue = sum(pool.record.tally.overdue for pool in pools)
     young = sum(pool.young.total for pool in pools)
     return Reply(
         lines(
-            _lead("More replies", {pool.tag: pool.record.belief for pool in pools}, worth),
-            _lead("More good news", {pool.tag: pool.record.good_news for pool in pools}, worth)
-            if has_news
-            else None,
-            rows(1, first),
-            rows(2, second),
-            line({"1": first.record.belief.bayesian, "2": second.record.belief.bayesian}),
+            _lead("More good news" if by_news else "More replies", beliefs, worth),
+            *(rows(number, pool) for number, pool in enumerate(pools, 1)),
+            None if by_news else _good_news(pools),
+            line({str(number): each.bayesian for number, each in enumerate(beliefs.values(), 1)}),
             "Repeats to one person count for less." if worth < WORTH_A_NOTE else None,
             "It assumes no entry has both tags.",
             text.unconfirmed(overdue),
@@ -84,6 +84,14 @@ def _card(first: Pool, second: Pool, worth: float) -> Reply:
         ),
         [waiting.button(None, overdue)],
     )
+
+
+def _good_news(pools: list[Pool]) -> str | None:
+    """With news on either side, both show it: none out of many is worth knowing too."""
+    if not any(pool.record.has_news for pool in pools):
+        return None
+    goods = (pool.record.good_news for pool in pools)
+    return "Good news: " + " · ".join(text.of(each.hits, each.tries) for each in goods)
 
 
 def _lead(question: str, beliefs: dict[str, Belief], worth: float) -> Markup:

@@ -9,6 +9,7 @@ from bot.core.text import counted, lines, title
 from bot.core.turn import Pick, Turn
 from bot.errors import UserError
 from bot.features import chart, sent, waiting
+from bot.forecasts import Forecast
 from bot.percent import exact_percent, percent
 from bot.stats.rate import HOPELESS, Belief
 from storage.models import Person
@@ -39,7 +40,7 @@ def show(turn: Turn, person: Person, line: float = DEFAULT_LINE) -> Reply:
         cards.still_waiting(forecast, record, turn.now),
         cards.speed(forecast),
         cards.lately(forecast.outcomes),
-        _answer(belief, line),
+        _answer(belief, line, forecast),
         text.unconfirmed(record.tally.overdue),
     )
     rows = [sent.settle_buttons(forecast.attempt)] if forecast.attempt else []
@@ -56,26 +57,34 @@ def show(turn: Turn, person: Person, line: float = DEFAULT_LINE) -> Reply:
     return Reply(card, [*rows, waiting.button(person.id, record.tally.overdue)])
 
 
-def _answer(belief: Belief, line: float) -> str:
+def _answer(belief: Belief, line: float, forecast: Forecast) -> str:
     if not belief.tries:
         return "Too early to say either way."
     return lines(
         both(belief),
         cards.line({"F": belief.frequentist, "B": belief.bayesian, "|": line}),
-        f"Do they answer over {exact_percent(line)} (|) of your messages? "
-        f"{percent(belief.chance_above(line))} likely.",
-        _verdict(belief, line),
+        f"The | marks a {exact_percent(line)} reply rate.",
+        f"Theirs is higher: {percent(belief.chance_above(line))} likely.",
+        _verdict(belief, line, forecast),
     )
 
 
-def _verdict(belief: Belief, line: float) -> str:
+def _verdict(belief: Belief, line: float, forecast: Forecast) -> str:
     """An outlook alone settles nothing, so the count must say the same without it."""
     views = (belief, Belief(belief.hits, belief.tries))
+    latest = forecast.outcomes[-cards.LATELY :]
+    recent, bar = Belief(sum(latest), len(latest)), line * len(latest)
+    lately = f"But lately it is {text.of(recent.hits, recent.tries)}."
     if all(view.chance_above(line) > 1 - HOPELESS for view in views):
-        return "Over the whole record, yes."
+        return lines("Over the whole record, yes.", lately if recent.hits <= bar else None)
+    if forecast.is_overdue and (forecast.still_coming or 0) > HOPELESS:
+        return "Too early: replies come late."
     more = max(view.silences_until_hopeless(line) for view in views)
     if not more:
-        return "Probably not. A count cannot say why, and it says nothing about you."
+        return lines(
+            "Probably not. A count cannot say why, and it says nothing about you.",
+            lately if recent.hits > bar else None,
+        )
     if more <= FEW_SILENCES:
         return f"{counted(more, 'more silence')} would settle it."
     return "The count doesn't settle it."

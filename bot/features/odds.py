@@ -14,6 +14,7 @@ from bot.counts import Pool, Record
 from bot.errors import AmbiguousError, UserError, quoted
 from bot.features import (
     auto,
+    bets,
     chart,
     history,
     hope,
@@ -49,12 +50,23 @@ def odds_command(turn: Turn, typed: str) -> Reply | Pick:
         return Pick("Whose odds?", [show.button], below=tags)
     if picker.is_a_tag(turn, typed):
         return show_tag(turn, known_tag(turn, typed))
-    if not turn.incoming.private:  # with no record of their own, a member gets the group's
-        person = picker.resolve(turn, typed)
-        is_own = counts.of_person(turn.book, person, turn.time).tally.tries
-        if not is_own and together.pooled(turn, person):
-            return together.show(turn, person)
-    return show(turn, picker.known_or_stranger(turn, typed))
+    if turn.incoming.private:
+        return show(turn, picker.known_or_stranger(turn, typed))
+    return _in_a_group(turn, typed)
+
+
+def _in_a_group(turn: Turn, typed: str) -> Reply:
+    """With no record of their own, a member gets the group's."""
+    person = picker.resolve(turn, typed)
+    is_own = counts.of_person(turn.book, person, turn.time).tally.tries
+    bet = bets.mention(turn, person)
+    if not is_own and together.pooled(turn, person):
+        reply = together.show(turn, person)
+    else:
+        reply = show(turn, person if bet else picker.known_or_stranger(turn, typed))
+    if bet:
+        reply.append(bet)
+    return reply
 
 
 @action("odds")
@@ -64,7 +76,7 @@ def show(turn: Turn, person: Person) -> Reply:
     forecast, tally = forecasts.of_person(book, person, record, turn.time), record.tally
     card = lines(
         _heading(person, record),
-        f"Next time: {text.in_words(forecast.next_time)}",
+        _next_time(forecast.next_time, record),
         both(record.belief),
         cards.optimism(record.belief, person.guess),
         cards.lately(forecast.outcomes),
@@ -118,6 +130,14 @@ def more(turn: Turn, person: Person) -> Reply:
     return reply
 
 
+def _next_time(chance: float, record: Record) -> Markup:
+    """With no tries, the forecast has more to go by than the count under it."""
+    words = text.in_words(chance)
+    if record.tally.tries or words == text.in_words(record.belief.bayesian):
+        return lines(f"Next time: {words}")
+    return lines(f"Next time: {words},", "going by people in general.")
+
+
 def _heading(person: Person, record: Record) -> Markup:
     heading = text.replied(title(person.name), record.tally.yes, record.tally.tries)
     return html("{} (archived)", heading) if person.archived else heading
@@ -143,6 +163,7 @@ def show_tag(turn: Turn, tag: str) -> Reply:
     row = [
         explain_tag.button("Why?", tag),
         chart.of_tag.button("Chart", tag),
+        chart.of_tag_wait.button("When?", tag),
         more_of_tag.button("More", tag),
     ]
     return Reply(

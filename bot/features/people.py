@@ -28,7 +28,7 @@ _TO = re.compile(r"(?= to )", re.IGNORECASE)  # looks ahead, so that “to to”
 def people_command(turn: Turn, typed: str) -> Reply | Job:
     if not typed:
         return show(turn)
-    if not typed.startswith("#"):
+    if not (typed.startswith("#") or picker.is_a_tag(turn, typed)):
         raise UserError("That list takes a #tag, or nothing.", f"/odds {typed}")
     return show_tag(turn, odds.known_tag(turn, typed))
 

@@ -17,7 +17,7 @@ from bot.core.text import html, lines, of, shown, title
 from bot.core.turn import Pick, Turn
 from bot.counts import Pool
 from bot.errors import NoticeError, quoted
-from bot.features import bets, chart, history, odds, sent, undo, waiting
+from bot.features import bets, chart, history, odds, retag, sent, undo, waiting
 from bot.parsing.dates import Now, When
 from bot.parsing.statements import Reader, Statement
 from bot.parsing.words import Answer
@@ -98,7 +98,9 @@ def log_all(turn: Turn, statements: list[Statement], side: Side = "them") -> Rep
         change = turn.record(f"{len(logged)} entries")
         reply = _list_card(turn, logged, change.id)
     else:
-        reply = _one(turn, logged[0], statements[0])
+        change = turn.record(_summary(logged[0]))
+        reply = _one(turn, logged[0], statements[0], change)
+    retag.offer(turn, reply, change, statements, side)
     if statements[0].answer is None and logged[0].how == "added":
         sent.offer_zone(turn, reply, len(logged))
     return reply
@@ -142,11 +144,14 @@ def log_chosen(turn: Turn, asked: Asked, statements: list[Statement], side: Side
     return dispatch.explained(dispatch.resumed(turn, asked), work)
 
 
-def _one(turn: Turn, logged: Logged, statement: Statement) -> Reply:
+def _summary(logged: Logged) -> Markup:
+    what = _SUMMARIES.get(logged.how, outcome(logged.entry))
+    return html("{}, {}", shown(logged.person.name), what)
+
+
+def _one(turn: Turn, logged: Logged, statement: Statement, change: Change) -> Reply:
     """The card for one entry, with a button for the other way to read the message."""
     is_sent = statement.answer is None
-    what = _SUMMARIES.get(logged.how, outcome(logged.entry))
-    change = turn.record(html("{}, {}", shown(logged.person.name), what))
     if is_sent and logged.how not in ("backdated", "seen"):
         reply = sent.card(turn, logged, change.id)
     else:
@@ -239,7 +244,8 @@ def move_entry(turn: Turn, entry: Entry, person: Person, alone: bool) -> Reply:
 
 def heading(each: Logged) -> Markup:
     tally = each.record.tally
-    count = f" ({of(tally.yes, tally.tries)})" if tally.tries else ""
+    so_far = " so far" if each.entry.outcome == "waiting" else ""
+    count = f" ({of(tally.yes, tally.tries)}{so_far})" if tally.tries else ""
     said = "bad news noted" if each.how == "good stands" else outcome(each.entry)
     return html("{}: {}{}", title(each.person.name), said, count)
 

@@ -23,6 +23,7 @@ from storage.models import Person
 
 SEQUENCE_IN_BUTTON = 32  # bytes; a longer one is read again from the quoted command
 
+COLUMNS = 32
 FEWEST_STEPS = 5  # with fewer, no sequence can pass a check
 TOO_SHORT = "That is too little to tell whether the order matters."
 STREAK_STATES = ("reply", "silence")
@@ -78,24 +79,40 @@ def _markov(typed: str) -> Reply:
 def _markov_card(states: list[str], chain: Chain, last: int) -> Markup:
     names = _short_names(states)
 
-    def by_state(values: Iterable[str]) -> Markup:
+    def by_state(heading: str, values: Iterable[str]) -> Markup:
         pairs = zip(names, values, strict=True)
-        return text.joined(", ", [html("{} {}", name, value) for name, value in pairs])
+        return _flowed(heading, [html("{} {}", name, value) for name, value in pairs])
 
-    upcoming = by_state(map(percent, chain.bayesian(last)))
-    stays = by_state(_stay(chain.mean_stay(state)) for state in range(len(states)))
+    stays = (_stay(chain.mean_stay(state)) for state in range(len(states)))
     long_run = chain.long_run
     return lines(
         html("<b>A chain of {}</b>", text.counted(chain.steps, "step")),
         "Count · maximum likelihood · Bayesian",
         *(_leaving(chain, state, names) for state in range(len(states))),
-        html("\nNext, after {} (Bayesian): {}", names[last], upcoming),
+        "",
+        by_state(
+            html("Next, after {} (Bayesian):", names[last]), map(percent, chain.bayesian(last))
+        ),
         "By maximum likelihood:",
-        html("Long run: {}", by_state(map(percent, long_run))) if long_run else None,
-        html("Mean stay: {}", stays),
+        by_state("Long run:", map(percent, long_run)) if long_run else None,
+        by_state("Mean stay:", stays),
         "Log-likelihood: " + f"{chain.log_likelihood:.2f}".replace("-", "−"),
         _checks(chain),
     )
+
+
+def _flowed(heading: str, items: list[Markup]) -> Markup:
+    """A list that breaks between its items, to fit a phone."""
+    rows = items[:1]
+    for item in items[1:]:
+        longer = html("{}, {}", rows[-1], item)
+        rows[-1:] = [longer] if _fits(longer) else [rows[-1], item]
+    whole = html("{} {}", heading, text.joined(", ", items))
+    return whole if _fits(whole) else lines(heading, *rows)
+
+
+def _fits(row: Markup) -> bool:
+    return len(row.striptags()) <= COLUMNS
 
 
 def _leaving(chain: Chain, state: int, names: list[Markup]) -> Markup:
@@ -147,8 +164,8 @@ def _checks(chain: Chain) -> str:
     if chain.steps < FEWEST_STEPS:
         return f"\n{TOO_SHORT}"
     return lines(
-        f"\nDoes the last state matter? {_with_factor(chain.log_factor_order)}",
-        f"Do both halves follow one chain? {_with_factor(chain.log_factor_steady)}",
+        f"\nDoes the last state matter?\n{_with_factor(chain.log_factor_order)}",
+        f"Do both halves follow one chain?\n{_with_factor(chain.log_factor_steady)}",
     )
 
 
@@ -163,7 +180,7 @@ def _with_factor(log_factor: float) -> str:
     factor = math.exp(min(abs(log_factor), 10))
     size = "over 1,000" if factor >= 999.5 else f"{factor:.3g}"
     side = "for" if log_factor >= 0 else "against"
-    return f"{_verdict(log_factor)} (Bayes factor {size} {side})."
+    return f"{_verdict(log_factor)}.\nBayes factor: {size} {side}"
 
 
 def _short_names(states: list[str]) -> list[Markup]:

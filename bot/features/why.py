@@ -72,17 +72,24 @@ def _waiting(forecast: Forecast, now: Now) -> Markup | None:
     if forecast.attempt is None or forecast.still_coming is None:
         return None
     times, waited = forecast.times, now.time - forecast.attempt.time
-    basis = "" if times.own else " I have no reply times of theirs, so that is a general guess."
+    late = f" (the {percent(times.late)} of replies that come later are left out)"
     return html(
-        "\n<b>The message that is waiting</b> began at {}. After {}, about {} of replies are still "
-        "to come.{} That leaves {} by {}.",
-        percent(times.chance),
+        "\n<b>The message that is waiting</b> began at {}{}. After {}, about {} of replies are "
+        "still to come.{} That leaves {} by {}.",
+        percent(times.in_time),
+        late if times.late else "",
         text.span(waited),
         percent(max(times.slower(waited / 60), 1e-9)),
-        basis,
+        _basis(times),
         percent(forecast.still_coming),
         text.soon(forecast.deadline, now),
     )
+
+
+def _basis(times: ReplyTimes) -> str:
+    if len(times.at_most) > len(times.own):
+        return " That is rough: I mostly know when you logged replies, and not when they came."
+    return "" if times.own else " I have no reply times of theirs, so that is a general guess."
 
 
 def _sums(subject: str, record: Record) -> Markup:

@@ -38,7 +38,7 @@ def forecast(
     )
 
 
-def faded(outcomes: Iterable[bool], fade: float) -> tuple[float, float]:
+def faded(outcomes: Iterable[float], fade: float) -> tuple[float, float]:
     """Hits and tries, where each new outcome shrinks all earlier ones."""
     hits = tries = 0.0
     for replied in outcomes:

@@ -31,6 +31,7 @@ from storage.errors import StorageBusyError
 CHECK_SECONDS = 30
 NAMES_COMPLETED = 500
 _IMPORT = re.compile(r"/import +(.+)", re.IGNORECASE)
+_QUIT = re.compile("/?(quit|exit)", re.IGNORECASE)
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")  # what bytes that are not text decode to
 _ME = (TERMINAL_USER, TERMINAL_USER)  # the chat and the user
 
@@ -57,6 +58,9 @@ class Shell:
         self._command = ""
 
     async def enter(self, line: str) -> None:
+        """Raises `EOFError`, as Ctrl-D does, if the line asks to leave."""
+        if _QUIT.fullmatch(line.strip()):
+            raise EOFError
         if _UNREADABLE.search(line):  # dropping the odd bytes would log a different name
             screen.show(Reply("I skipped that line: it is not UTF-8 text, or your locale is not."))
         elif line.strip() and (
@@ -106,8 +110,9 @@ def _path(typed: str) -> str:
 
 async def _follow_pipe(shell: Shell) -> None:
     await shell.check_in()
-    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "surrogateescape"):
-        await shell.enter(line)
+    with suppress(EOFError):
+        for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "surrogateescape"):
+            await shell.enter(line)
     await shell.check_in()
 
 
@@ -124,7 +129,7 @@ async def _interact(shell: Shell) -> None:
                 await shell.catch_up()
             await asyncio.sleep(CHECK_SECONDS)
 
-    click.echo("heardback: /start to begin, a number to tap a button, Ctrl-D to leave.\n")
+    click.echo("heardback: /start to begin, a number to tap a button, /quit to leave.\n")
     session = PromptSession[str]("> ")
     checking = asyncio.create_task(keep_checking())
     with patch_stdout(raw=True), suppress(EOFError):

@@ -96,7 +96,13 @@ def test_coin(read, heads, tosses, expected):
     [
         ((0.05, NETFLIX), {"9: the sign, interested", "38: the sign, not interested"}),
         ((0.05, NETFLIX, False), {"Given no sign: 1% interested", "47: the sign"}),
-        ((0.001, NETFLIX), {"Given the sign: <1% interested", "≈ 0: the sign, interested"}),
+        ((0.001, NETFLIX), {"Given the sign: <1% interested", "Under 1: the sign, interested"}),
+        ((1e-9, NETFLIX), {"Under 1: the sign, interested"}),
+        ((1e-5, NETFLIX), {"Under 1: the sign, interested"}),
+        (
+            (0.001, Evidence(0.99, 0.05), True, crowd.CASES),
+            {"Of 100,000 cases, take those with the evidence:\n99 of 5,094 are true."},
+        ),
         ((1, Evidence(1, 0)), {"Given the sign: 100% interested"}),
         ((0.5, Evidence(0, 0)), {"These chances rule that out"}),
     ],
@@ -175,3 +181,7 @@ def test_nothing_keeps_a_finished_chart_alive(monkeypatch):
     coin.draw(2, 3)
     gc.collect()
     assert [figure() for figure in figures] == [None]
+
+
+def test_an_empty_record_is_not_0_of_0(read):
+    assert "Reply rate: nothing counted yet" in read(belief, [], [], 0.5, UTC, None)

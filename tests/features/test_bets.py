@@ -72,8 +72,8 @@ async def test_the_ranking_is_of_members(room, bet):
     await room[2].tap(bet, "30%")
     await bet.tap("Replied")
     ranking = await room[3].say("/accuracy")
-    assert "Friend2 0.010 (1 bet)\nBayesian 0.250" in ranking
-    assert "Friend3 0.490" in ranking
+    assert "Friend2: 10 (1 bet)\nBayesian: 50 (1 bet)\nFriend3: 70" in ranking
+    assert "Frequentist" not in ranking  # it had no data
     assert "1 settled bet, so the order is mostly luck" in ranking
     assert "Dave" not in ranking
 
@@ -96,7 +96,7 @@ async def test_a_guess_is_its_guessers_data(world, room, bet):
     await erase(guesser)
     assert b"Friend2" not in world.stored_bytes()
     await imported(guesser, copy)
-    assert "Friend2 0.010" in await room[0].say("/accuracy")
+    assert "Friend2: 10 (" in await room[0].say("/accuracy")
 
 
 async def test_the_asker_can_forget_it_and_restore_it(world, room, bet):
@@ -108,4 +108,12 @@ async def test_the_asker_can_forget_it_and_restore_it(world, room, bet):
     assert b"dave" not in world.stored_bytes().lower()
     assert "No bet" in await room[1].say("/accuracy")
     await imported(asker, copy)
-    assert "Friend2 0.010" in await room[1].say("/accuracy")
+    assert "Friend2: 10 (" in await room[1].say("/accuracy")
+
+
+async def test_odds_mention_a_bet_while_it_is_open(room, bet):
+    card = await room[1].say("/odds dave")
+    assert "Friend1 has a bet open" in card
+    assert "Noted: 40%" in await room[1].say(card.text.rpartition("Join it: ")[2])
+    await bet.tap("Replied")
+    assert "bet open" not in await room[1].say("/odds dave")

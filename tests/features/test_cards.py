@@ -49,8 +49,13 @@ async def test_good_news_has_both_estimates(world, ann):
     assert "Good news 0 of 1\nBayesian 33% · frequentist 0%" in await ann.say("/odds hooli")
     assert "news" not in await ann.say("/odds #b")
     compared = await ann.say("/compare #a #b")
-    for words in (good, "Good news 0 of 3", "replies per try: #b", "good news per try: #a"):
-        assert words in compared
+    assert "replies per try: #b" in compared
+    assert "Good news: 1 of 4 · 0 of 3" in compared
+    assert len(compared.text.splitlines()) <= 10
+    by_news = await compared.tap("Compare good news")
+    assert "good news per try: #a" in by_news
+    assert "#a: 1 of 4\nBayesian 33% · frequentist 25%" in by_news
+    assert (await by_news.tap("Compare replies")).text == compared.text
 
 
 async def test_a_group_is_never_asked_about_its_outlook(ann):
@@ -101,3 +106,54 @@ async def test_log_likelihoods_belong_to_markov(ann):
 )
 async def test_an_undo_reads_as_undone(ann, change, undone):
     assert f"Undone: {undone}." in await ann.say("/replied dave no", change, "/undo")
+
+
+async def test_with_no_tries_the_forecast_says_what_it_goes_by(ann):
+    assert "6 in 10,\ngoing by people in general." in await ann.say("/odds sam")
+    assert "in general" not in await ann.say("/replied sam no", "/odds sam")
+
+
+async def test_hope_says_when_the_latest_run_disagrees(ann):
+    assert "lately" not in await ann.say(outcomes("sam", 20, 0), "/hope sam")
+    assert "But lately it is 1 of 10." in await ann.say(outcomes("sam", 0, 9), "/hope sam")
+    card = await ann.say(outcomes("bob", 0, 40), outcomes("bob", 4, 0), "/hope bob")
+    assert "Probably not" in card
+    assert "But lately it is 4 of 10." in card
+
+
+async def test_a_list_counts_so_far_for_those_who_are_waiting(ann):
+    assert "Sam: waiting (1 of 1 so far)" in await ann.say("/replied sam yes", "/sent sam\nbob")
+
+
+@pytest.mark.parametrize("command", ["/odds", "/people", "/history", "/waiting"])
+async def test_a_tag_in_use_needs_no_hash(ann, command):
+    await ann.say("/sent acme #jobs")
+    assert (await ann.say(f"{command} Jobs")).text == (await ann.say(f"{command} #jobs")).text
+
+
+async def test_a_name_comes_before_a_tag(ann):
+    assert "Steve Jobs" in await ann.say("/replied Steve Jobs no #jobs", "/odds jobs")
+
+
+async def test_a_slip_in_a_tag_is_mended_in_a_tap(world, ann):
+    await ann.say("/sent acme #jobs")
+    world.wait(days=3)
+    card = await (await ann.say("/replied acme yes #job")).tap("I meant #jobs")
+    assert "#jobs: 1 of 1" in card
+    assert "Nothing is tagged" in await ann.say("/odds #job")
+    await card.tap("Undo")
+    assert "Acme #jobs" in await ann.say("/waiting")
+
+
+async def test_a_tag_is_questioned_only_when_it_is_new(ann):
+    assert "I meant #jobs" in (await ann.say("/sent acme #jobs", "/sent hooli #job")).labels
+    assert "I meant #jobs" not in (await ann.say("/sent wonka #job")).labels
+
+
+async def test_a_groups_help_does_not_repeat_the_bots_name(ann):
+    assert (await ann.within().say("/help")).text.count("@") == 1
+
+
+async def test_a_chain_of_six_states_fits_a_phone(ann):
+    card = await ann.say("/markov ABCDEFABDCEFFEDCBAACEBDF")
+    assert max(map(len, card.text.splitlines())) <= 37

@@ -15,7 +15,7 @@ async def test_no_data_is_never_zero(ann):
 
 async def test_hope_after_two_silences(ann):
     card = await ann.say(outcomes("sam", 0, 2), "/hope sam")
-    assert "over 30% (|) of your messages? 34% likely" in card
+    assert "The | marks a 30% reply rate.\nTheirs is higher: 34% likely." in card
     assert "4 more silences" in card
 
 

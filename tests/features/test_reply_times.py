@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from bot.core.messages import Seen
 
 
@@ -13,7 +15,7 @@ async def talk(world, ann, name, minutes, times):
 
 
 def chance(card):
-    return int(re.search(r"Reply by .*: <?(\d+)% chance", card.text)[1])
+    return int(re.search(r"Reply by .*: <?(\d+)%", card.text)[1])
 
 
 async def test_thirty_hours_mean_more_from_a_quick_friend(world, ann):
@@ -63,3 +65,52 @@ async def test_a_tag_says_how_long_firms_take_even_past_the_wait(world, ann):
 async def test_no_claim_about_the_next_ten_is_near_certain(ann):
     await ann.say("/replied " + "\n".join(f"firm{number} yes #jobs" for number in range(30)))
     assert "next ten: 95% or so" in await ann.say("/odds #jobs")
+
+
+@pytest.mark.parametrize(("when", "at_first", "on_day_3"), [("1 minute ago", 5, 79), ("", 21, 71)])
+async def test_replies_slower_than_the_wait_miss_its_deadline(world, ann, when, at_first, on_day_3):
+    await ann.say("/sent " + "\n".join(f"firm{number} #jobs" for number in range(12)))
+    world.wait(days=10)
+    await ann.say("/replied " + "\n".join(f"firm{number} yes {when}" for number in range(12)))
+    assert chance(await ann.say("/sent newco #jobs")) == at_first
+    assert "Reply by Sat 12:00: 83%" in await ann.say("/sent sam")
+    await ann.say("/undo")
+    world.wait(days=3)
+    card = await ann.say("/hope newco")
+    assert f"Reply by 22 Mar: {on_day_3}%" in card
+    assert "Too early" in card
+    world.wait(days=8)
+    assert "Nothing yet since" in await ann.say("/hope newco")
+
+
+async def test_answering_check_ins_makes_nobody_slow(world, ann):
+    for _ in range(8):
+        card = await ann.say("/sent sam")
+        world.wait(days=3)
+        await card.tap("Replied")
+    assert chance(await ann.say("/sent sam")) == 93
+    world.wait(hours=49)
+    assert "Nothing yet since" in await ann.say("/odds sam")
+
+
+async def test_replies_typed_with_no_time_tell_slow_from_quick(world, ann):
+    for _ in range(8):
+        await ann.say("/sent slow\nquick")
+        world.wait(minutes=5)
+        await ann.say("quick replied")
+        world.wait(hours=39, minutes=55)
+        await ann.say("slow replied")
+        world.wait(days=2)
+    await ann.say("/sent slow\nquick")
+    world.wait(hours=30)
+    assert "81%, roughly" in await ann.say("/odds slow")
+    assert "10%, roughly" in await ann.say("/odds quick")
+
+
+async def test_all_replies_means_all_in_the_record(world, ann):
+    await ann.say("/replied old yes #jobs")
+    await ann.say(*["/replied " + "\n".join(f"firm{n} no #jobs" for n in range(30))] * 2)
+    await ann.say("/sent acme #jobs, hooli #jobs, wonka #jobs")
+    world.wait(days=3)
+    await ann.say("/replied acme yes, hooli yes, wonka yes")
+    assert "3 timed replies all came within 3 days" in await ann.say("/odds #jobs")

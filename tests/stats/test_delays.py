@@ -22,7 +22,14 @@ def test_with_delays():
 @given(st.floats(0.01, 0.99), delays, delays, delays, st.floats(0, WAIT - 2))
 def test_the_chance_starts_at_the_forecast_and_only_falls(chance, own, book, bounds, waited):
     times = ReplyTimes(chance, WAIT, own, [book], bounds)
-    assert times.still_coming(0) == pytest.approx(chance)
-    assert times.still_coming(waited + 1) <= times.still_coming(waited)
-    assert times.slower(waited) <= ReplyTimes(chance, WAIT, own, [book]).slower(waited)
+    assert times.still_coming(0) == pytest.approx(times.in_time)
+    assert times.still_coming(waited + 1) <= times.still_coming(waited) + 1e-12
+    assert 0 < times.in_time <= chance
     assert times.still_coming(WAIT) is None
+
+
+def test_a_late_reply_is_no_reply_by_the_deadline():
+    times = ReplyTimes(0.6, WAIT, [2 * WAIT])
+    assert times.still_coming(0) == pytest.approx(0.6 * (1 - 1 / 1.5))
+    assert times.unhurried().wait == 2 * WAIT
+    assert times.unhurried().still_coming(0) == pytest.approx(0.6)

@@ -1,9 +1,9 @@
-"""Whether a tap's time, which only bounds a delay, should inform the reply-time model."""
+"""What the time a reply was logged, which only bounds its delay, adds to the reply-time model."""
 
 import math
 import random
 from itertools import product
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 import pytest
 
@@ -37,9 +37,15 @@ def gain(median, lag, exact=0):
     return gained / waiting
 
 
-@pytest.mark.parametrize(("median", "lag", "exact"), list(product(MEDIANS, LAGS, (0, 5))))
-def test_upper_bounds_cost_next_to_nothing(median, lag, exact):
+@pytest.mark.parametrize(("median", "lag", "exact"), list(product(MEDIANS, LAGS[:2], (0, 5))))
+def test_upper_bounds_cost_next_to_nothing_if_logged_within_hours(median, lag, exact):
     assert gain(median, lag, exact) > -0.001
+
+
+def test_the_figures_in_the_docs():
+    gains = [gain(median, lag) for median, lag in product(MEDIANS, LAGS)]
+    assert fmean(gains) == pytest.approx(0.025, abs=0.0005)
+    assert min(gains) == gain(5, 720) == pytest.approx(-0.017, abs=0.0005)
 
 
 def test_upper_bounds_help_when_quick_replies_are_logged_promptly():

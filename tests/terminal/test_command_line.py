@@ -32,6 +32,13 @@ def test_without_a_token_it_chats_and_remembers(heardback):
     assert heardback.database.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("word", ["/quit", "exit"])
+def test_a_word_leaves_the_chat(heardback, word):
+    said = heardback.says(typed=f"/replied sam no\n{word}\n/replied sam no\n")
+    assert "0 of 1" in said
+    assert "0 of 2" not in said
+
+
 async def test_with_a_token_it_serves_telegram(tmp_path):
     async with FakeTelegram() as telegram, BotProcess(telegram, tmp_path, command=["bot"]):
         assert "1 of 1" in (await telegram.user(1).ask("/replied sam yes")).text
