@@ -39,8 +39,13 @@ def insertion(kind: type[Row]) -> str:
     return f"INSERT INTO {kind.table} (book, {columns(kind)}) VALUES (?, {marks})"
 
 
+@cache
+def _selection(kind: type[Row], via: str) -> str:
+    return f"SELECT {columns(kind)} FROM {via or kind.table} WHERE book = ?"
+
+
 def _assignments(values: Values) -> str:
-    return ", ".join(f"{name} = ?" for name in values)
+    return " = ?, ".join(values) + " = ?"
 
 
 class Book:
@@ -102,18 +107,19 @@ class Book:
 
     def stream(self, kind: type[R], clauses: str, *values: object, via: str = "") -> Iterator[R]:
         """The book's rows that meet the SQL `clauses`, from their table or `via` a view of it."""
-        sql = f"SELECT {columns(kind)} FROM {via or kind.table} WHERE book = ? {clauses}"
+        sql = f"{_selection(kind, via)} {clauses}"
         return starmap(kind, self.connection.execute(sql, (self.id, *values)))
 
     def select(self, kind: type[R], clauses: str = "", *values: object, via: str = "") -> list[R]:
         return list(self.stream(kind, clauses, *values, via=via))
 
     def first(self, kind: type[R], clauses: str = "", *values: object, via: str = "") -> R | None:
-        rows = self.select(kind, f"{clauses} LIMIT 1", *values, via=via)
-        if not rows:
+        sql = f"{_selection(kind, via)} {clauses} LIMIT 1"
+        if not (rows := self.connection.execute(sql, (self.id, *values)).fetchall()):
             return None
-        self._mention(rows[0])
-        return rows[0]
+        row = kind(*rows[0])
+        self._mention(row)
+        return row
 
     def get(self, kind: type[R], row_id: int) -> R | None:
         """An entry of an import that is unfinished or undone is not found."""

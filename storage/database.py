@@ -45,6 +45,8 @@ class Database:
             self._thread = opened.enter_context(ThreadPoolExecutor(1, "database"))
             self._connection = await self._on_thread(connect)
             opened.push_async_callback(self._on_thread, self._connection.close)
+            # Or each command's savepoint would copy a dozen pages to a temporary file.
+            await self._on_thread(partial(self._connection.execute, "PRAGMA temp_store = MEMORY"))
             self._upkeep = await opened.enter_async_context(aiosqlite.Connection(connect, 64))
             self._opened = opened.pop_all()
         return self

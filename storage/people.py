@@ -26,7 +26,10 @@ def of_entry(book: Book, entry: Entry) -> Person:
 
 
 def is_known(book: Book, key: str) -> bool:
-    return book.first(Person, f"AND key = ? AND {_IN_USE}", key) is not None
+    sql = f"SELECT 1 FROM people WHERE book = ? AND key = ? AND {_IN_USE}"
+    if found := bool(book.connection.execute(sql, (book.id, key)).fetchall()):
+        book.mentions.add(key)
+    return found
 
 
 def is_unneeded(book: Book, person: Person) -> bool:

@@ -34,7 +34,6 @@ log = logging.getLogger(__name__)
 
 MAX_IN_FLIGHT = 128
 CALL_SECONDS = 60  # a send that is given up on may still arrive, so be patient
-_JSON = {"Content-Type": "application/json"}
 _FILE_TIMEOUT = aiohttp.ClientTimeout(total=300, sock_connect=10, sock_read=CALL_SECONDS)
 # The proxy always looks up Telegram's address, since a network that needs one may forge DNS.
 _SOCKS = {"socks5": "socks5", "socks5h": "socks5", "socks4": "socks4", "socks4a": "socks4"}
@@ -127,14 +126,36 @@ class Transport(BaseRequest):
     async def do_request(
         self, url: str, method: str, request_data: RequestData | None = None, *_: Any, **__: Any
     ) -> tuple[int, bytes]:
+        return await self.fetch(method, url, _body(request_data))
+
+    async def fetch(self, method: str, url: str, options: dict[str, Any]) -> tuple[int, bytes]:
         try:
-            async with self._session.request(method, url, **_body(request_data)) as response:
+            async with self._session.request(method, url, **options) as response:
                 return response.status, await response.read()
         # No error is chained or quoted, since it may hold the token or a proxy's password.
         except (*_NOT_CONNECTED, aiohttp.ClientError, OSError) as error:
             if any(isinstance(each, _NOT_CONNECTED) for each in (error, error.__cause__)):
                 raise NetworkError(f"cannot connect: {_cause(error)}") from None
             raise TimedOut(_cause(error)) from None
+
+
+class _Replay(Transport):
+    """Shows python-telegram-bot a response, so that it raises whichever error that stands for."""
+
+    def __init__(self, response: tuple[int, bytes]) -> None:
+        self._response = response
+
+    async def fetch(self, *_: object) -> tuple[int, bytes]:
+        return self._response
+
+
+async def tell(bot: Bot, method: str, values: dict[str, Any]) -> None:
+    """A call whose result is not needed. Checking the values and reading it would add a third."""
+    transport, url = bot.request, f"{bot.base_url}/{method}"
+    assert isinstance(transport, Transport), "`connect` made this bot"
+    status, body = await transport.fetch("POST", url, _as_json(values))
+    if not body.startswith(b'{"ok":true'):
+        await _Replay((status, body)).post(url)
 
 
 def _cause(error: BaseException) -> str:
@@ -166,8 +187,13 @@ def _body(data: RequestData | None) -> dict[str, Any]:
     if data is None:  # a download
         return {"timeout": _FILE_TIMEOUT}
     if not data.contains_files:
-        return {"data": msgspec.json.encode(data.parameters), "headers": _JSON}
+        return _as_json(data.parameters)
     form = aiohttp.FormData(data.json_parameters)
     for field, (name, content, kind) in data.multipart_data.items():
         form.add_field(field, content, filename=name, content_type=kind)
     return {"data": form, "timeout": _FILE_TIMEOUT}
+
+
+def _as_json(values: object) -> dict[str, Any]:
+    encoded = msgspec.json.encode(values)
+    return {"data": aiohttp.BytesPayload(encoded, content_type="application/json")}

@@ -8,6 +8,7 @@ from msgspec import Struct
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, InputFile, ReplyParameters
 
 from bot.core.messages import Attachment, Joined, Key, Rank, Reply
+from bot.telegram.client import tell
 from bot.telegram.updates import Arrival
 from storage.mailbox import Lane
 
@@ -83,7 +84,7 @@ class Outgoing(Struct, omit_defaults=True):
         if self.attachment:
             await self._send_file(bot, self.attachment)
         else:  # nearly every reply; the typed methods would cost ten times as much to call
-            await bot.do_api_request(*self.call())
+            await tell(bot, *self.call())
 
     async def _send_file(self, bot: Bot, file: Attachment) -> None:
         rows = [[InlineKeyboardButton.de_json(_key(key)) for key in row] for row in self.keys]
