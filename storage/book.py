@@ -14,6 +14,11 @@ from storage.models import Entry, Person, Row, Settings, Tag
 R = TypeVar("R", bound=Row)
 Values = dict[str, Any]
 
+_LOAD = f"""SELECT books.id, last_id, prompt, prompted, paused, ignored, auto, auto_since,
+    {", ".join(f"settings.{name}" for name in Settings.__struct_fields__)}
+    FROM books LEFT JOIN settings ON book = books.id WHERE chat = ? AND user = ?"""
+_UNSTORED: tuple[Any, ...] = (0, 0, "", 0, False, 0, "", 0, 0)
+
 
 class Step(NamedTuple):
     """One write, with enough to reverse it.
@@ -60,11 +65,12 @@ class Book:
         self.chat = chat
         self.user = user
         self.user_name = "" if chat == user else user_name
-        self._load()
-
-    def _load(self) -> None:
         self.steps: list[Step] = []
         self.mentions: set[str] = set()  # the keys of the people looked up or written
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Reads the book's own columns and its settings, which a rollback or an undo outdates."""
         self.id: int
         self.last_id: int
         self.prompt: str
@@ -73,13 +79,11 @@ class Book:
         self.ignored: int
         self.auto: Literal["", "on", "stopped", "off"]
         self.auto_since: int
-        row: tuple[Any, ...] = self.connection.execute(
-            """SELECT id, last_id, prompt, prompted, paused, ignored, auto, auto_since FROM books
-            WHERE chat = ? AND user = ?""",
-            (self.chat, self.user),
-        ).fetchone() or (0, 0, "", 0, False, 0, "", 0)
+        row = self.connection.execute(_LOAD, (self.chat, self.user)).fetchone() or _UNSTORED
         self.id, self.last_id, self.prompt, self.prompted, self.paused, self.ignored = row[:6]
-        self.auto, self.auto_since = row[6:]
+        self.auto, self.auto_since = row[6:8]
+        self.settings = Settings(*row[8:]) if row[8] else Settings(0)
+        vars(self).pop("tags", None)
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
@@ -88,17 +92,13 @@ class Book:
             with self.connection.savepoint():
                 yield
         except Exception:
-            self._load()
+            self.steps, self.mentions = [], set()
             self.refresh()
             raise
 
     @property
     def private(self) -> bool:
         return self.chat == self.user
-
-    @cached_property
-    def settings(self) -> Settings:
-        return self.first(Settings) or Settings(0)
 
     @cached_property
     def tags(self) -> dict[str, Tag]:
@@ -205,11 +205,6 @@ class Book:
         sql = f"UPDATE books SET {_assignments(values)} WHERE id = ?"
         self.connection.execute(sql, (*values.values(), self.id))
         vars(self).update(values)
-
-    def refresh(self) -> None:
-        """Drops what was read before an undo."""
-        vars(self).pop("settings", None)
-        vars(self).pop("tags", None)
 
     def _mention(self, row: Row) -> None:
         if isinstance(row, Person):
