@@ -206,7 +206,7 @@ class App:
             return refusal
         if typed and chosen:
             turn.end_prompt()
-            result = _command(turn, Command(*typed))
+            result = _command(turn, plain_words.with_slash(turn, *typed))
             if isinstance(result, Reply) and not admitted:
                 result.rank = Rank.GUEST
             return result

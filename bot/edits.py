@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from bot.core import dispatch, refusals
-from bot.core.messages import Reply
-from bot.core.registry import COMMANDS
+from bot.core.dispatch import Asked, ChoiceError
+from bot.core.messages import Button, Reply
+from bot.core.registry import COMMANDS, action
 from bot.core.turn import Correction, Job, Turn
-from bot.errors import AmbiguousError, UserError
+from bot.errors import AmbiguousError, NoticeError, UserError
 from bot.features import plain_words
 from bot.parsing.names import name_key
 from bot.parsing.words import meaning, split_command, tidy
@@ -47,7 +48,31 @@ def _correct_sentence(turn: Turn, latest: Change, typed: str) -> Reply | Job | N
         return None if latest.kind == "mistake" else refusals.mistake(_LOGS_NOTHING, "/undo")
     digest = SAID + meaning(stated.name, stated.text)
     turn = replace(turn, command=stated.name, text=stated.text, meaning=digest)
-    return _correct(turn, latest, partial(plain_words.run, sentence=stated.sentence))
+    if latest.kind == "mistake":
+        return _correct(turn, latest, partial(plain_words.run, sentence=stated.sentence))
+    if digest == latest.meaning:
+        return None
+
+    def button(label: str, name: str, text: str, time: int, source: str, meaning: str) -> Button:
+        return confirm.button(label, Asked(name, time, source, meaning), text, latest.id)
+
+    try:  # before the entry is taken back, which may leave its own person unknown
+        plain_words.confirm_newcomers(turn, stated.sentence, button)
+    except ChoiceError as question:
+        return refusals.question(question.problem, question.choices)
+    return _correct(turn, latest, dispatch.run)
+
+
+@action("confirm_edit", draft=True)
+def confirm(turn: Turn, asked: Asked, text: str, change_id: int) -> Reply | Job:
+    """Makes an edit that waited for a tap, because it names someone new."""
+    earlier = journal.made_by(turn.book, asked.source)
+    turn = replace(turn, time=asked.time, source=asked.source, meaning=asked.meaning)
+    if earlier and earlier[0].id == change_id:
+        turn = replace(turn, command=asked.command, text=text)
+        if reply := _correct(turn, earlier[0], dispatch.run):
+            return reply
+    raise NoticeError("That entry has changed since, so I left it. See /history.")
 
 
 def _correct(turn: Turn, latest: Change, run: Run) -> Reply | Job | None:
@@ -71,8 +96,8 @@ def _run_again(earlier: Change, run: Run, turn: Turn) -> Reply:
         raise UserError(problem, "/history") from None
     try:
         reply = run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
-    except (AmbiguousError, dispatch.ChoiceError):
-        raise UserError(f"That edit could mean two things. {_STAYS}") from None
+    except (AmbiguousError, ChoiceError):
+        raise UserError(f"That edit could mean two things. {_STAYS}", "/undo") from None
     except UserError as error:
         error.problem += f" {_STAYS}"
         raise

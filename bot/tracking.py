@@ -48,6 +48,7 @@ class Event:
     tags: Sequence[str] = ()
     news: News | None = None
     note: str = ""
+    follow_up: bool = False  # the user said so
 
 
 class Meaning(NamedTuple):
@@ -70,7 +71,7 @@ def meaning(book: Book, event: Event, when: When) -> Meaning:
         return Meaning(earlier[:1])
     latest = _fitting(earlier, event.tags)
     if event.outcome == "waiting":
-        found = [each for each in latest if _is_followed_up(book, each, when)]
+        found = [each for each in latest if _is_followed_up(book, each, event, when)]
         found = found or [
             each for each in latest[:1] if each.news == "good" and _goes_on(each, event, when)
         ]
@@ -130,10 +131,11 @@ def _was_seen(book: Book, attempt: Entry, event: Event, when: When) -> bool:
     return when.time - since < 3600 * counts.wait_hours(book, attempt.tags)
 
 
-def _is_followed_up(book: Book, attempt: Entry, when: When) -> bool:
+def _is_followed_up(book: Book, attempt: Entry, event: Event, when: When) -> bool:
     if attempt.outcome not in ("waiting", "no"):
         return False
-    if _is_application(attempt, when):
+    is_recent = when.time - attempt.time < TAGGED_DAYS * DAY
+    if _is_application(attempt, when) or (event.follow_up and is_recent):
         return True
     is_open = attempt.sent or attempt.outcome == "waiting"
     return is_open and when.time < counts.deadline(book, attempt)

@@ -1,6 +1,7 @@
 """What is sent in private without a slash: sentences, forwards, and answers to our questions."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -23,11 +24,13 @@ from storage.models import Person
 
 PROMPT_SECONDS = 15 * 60
 CLOCK_SLIP_SECONDS = 86400
-MOST_SENTENCES = 20
 
 # In place of a command, a book's prompt may hold one of these.
 _BUTTONS, _ALBUM = "?", "+"
-_ANSWER_LABELS = {"yes": "Replied|I replied|✅ .+|Yes, .+", "no": "No reply|I didn't|❌ .+|Cancel"}
+_ANSWER_LABELS = {
+    "yes": "Replied|I replied|I wrote to them|✅ .+|Yes, .+",
+    "no": "No reply|I didn't|❌ .+|Cancel",
+}
 
 _COMMAND_WORDS = {
     "undo": "undo|undo that|undo it|oops undo",
@@ -39,7 +42,11 @@ _COMMAND_WORDS = {
 _REMARKS = {
     "All right. Nothing was changed.": "cancel|never ?mind|nvm|stop|nobody|no one",
     "Any time.": "thanks?(?: you| bot)?|thx|ty|ok|okay|cool",
+    "To take back your last change: /undo": "(?:oo+|whoo+)ps|oh no|my bad|wrong|that'?s wrong",
 }
+
+# Makes a button from its label, a command and its text, and the message's time, source and meaning.
+Retype = Callable[[str, str, str, int, str, str], Button]
 
 
 class Command(NamedTuple):
@@ -92,7 +99,7 @@ def read(turn: Turn, typed: str) -> Command | None:
         and not (is_asked and (_newcomers(turn, stated.sentence) or asked.split()[0] == "me"))
     ):
         return stated
-    if is_asked and "?" not in typed:
+    if is_asked and (picker.is_known(turn, typed) or not sentences.is_small_talk(typed)):
         name, _, start = asked.partition(" ")
         return Command(name, f"{start} {tidy(typed)}".strip())
     if re.fullmatch(r"#\S+", bare):
@@ -106,39 +113,45 @@ def read(turn: Turn, typed: str) -> Command | None:
 
 def statement(turn: Turn, typed: str) -> Command | None:
     """One sentence, or several for one command: `sam replied, nothing from bob`."""
-    read_one = partial(sentences.read, is_known=partial(people.is_known, turn.book))
-    parts = re.split(r"[\n,;]", tidy(typed), maxsplit=MOST_SENTENCES - 1)
-    found = [read_one(typed)]
-    if not found[0] and len(parts) > 1:
-        found = [read_one(part) for part in parts]
-    stated = [each for each in found if each]
-    if len(stated) < len(found) or len({each.command for each in stated}) > 1:
+    stated = sentences.read_all(tidy(typed), partial(people.is_known, turn.book))
+    if len({each.command for each in stated}) != 1:
         return None
     whole = replace(stated[0], names=[name for each in stated for name in each.names])
     return Command(whole.command, "\n".join(each.text() for each in stated), whole)
+
+
+def with_slash(turn: Turn, name: str, typed: str) -> Command:
+    """`/replied sam nothing yet` means what it does without its command."""
+    stated = statement(turn, typed) if name == "replied" and sentences.says_yet(typed) else None
+    is_waiting = stated and stated.name == "waiting" and turn.incoming.private
+    return stated if stated and is_waiting else Command(name, typed)
 
 
 def run(turn: Turn, sentence: Sentence) -> Reply | Job:
     """Runs the turn's command, as a sentence gave it. It makes no new person without a tap."""
     if sentence.command == "waiting":
         return _still_waiting(turn, picker.named(turn, typed_name(sentence.names[0])))
-    if new := _newcomers(turn, sentence):
-        person = picker.named(turn, typed_name(new[0]))
-        choices = {}
-        for other in picker.owners(turn, person) or filter(None, [picker.lookalike(turn, person)]):
-            choices[buttons.i_meant(other)] = in_quotes(other.name)
-        everyone = text.shorten(", ".join(map(typed_name, new)), 24)
-        choices[f"Yes, add {everyone}"] = in_quotes(new[0])
-        asked = (turn.time, turn.source, turn.meaning)
-        offered = [
-            dispatch.retype.button(
-                label, turn.command, turn.text.replace(in_quotes(new[0]), name), *asked
-            )
-            for label, name in choices.items()
-        ]
-        question = f"I don't know {quoted(person.name)} yet. Add them, and log that?"
-        raise ChoiceError(question, [*offered, buttons.cancel()])
+    confirm_newcomers(turn, sentence, dispatch.retype.button)
     return dispatch.run(turn)
+
+
+def confirm_newcomers(turn: Turn, sentence: Sentence, button: Retype) -> None:
+    """Raises a question if the sentence names someone new."""
+    if not (new := _newcomers(turn, sentence)):
+        return
+    person = picker.named(turn, typed_name(new[0]))
+    choices = {}
+    for other in picker.owners(turn, person) or filter(None, [picker.lookalike(turn, person)]):
+        choices[buttons.i_meant(other)] = in_quotes(other.name)
+    everyone = text.shorten(", ".join(map(typed_name, new)), 24)
+    choices[f"Yes, add {everyone}"] = in_quotes(new[0])
+    asked = (turn.time, turn.source, turn.meaning)
+    offered = [
+        button(label, turn.command, turn.text.replace(in_quotes(new[0]), name), *asked)
+        for label, name in choices.items()
+    ]
+    question = f"I don't know {quoted(person.name)} yet. Add them, and log that?"
+    raise ChoiceError(question, [*offered, buttons.cancel()])
 
 
 def _newcomers(turn: Turn, sentence: Sentence) -> list[str]:
@@ -163,7 +176,7 @@ def not_understood(turn: Turn, typed: str) -> Reply:
         if re.fullmatch(words, _bare(typed)):
             turn.end_prompt()
             return Reply(remark)
-    if person := _person_in(turn, typed):
+    if person := _person_in(turn, typed) or _pronoun_owner(turn, typed):
         turn.end_prompt()
         answers = [
             replied.log_picked.once("They replied", person, "them", "yes"),
@@ -186,6 +199,12 @@ def _person_in(turn: Turn, typed: str) -> Person | None:
             for owner in picker.owners(turn, Person(0, word, name_key(word))):
                 return owner
     return None
+
+
+def _pronoun_owner(turn: Turn, typed: str) -> Person | None:
+    """In `he replied`, whoever has the only attempt that is waiting."""
+    attempts = entries.waiting(turn.book, None, 0, 2) if sentences.has_a_pronoun(typed) else []
+    return people.of_entry(turn.book, attempts[0]) if len(attempts) == 1 else None
 
 
 def _bare(typed: str) -> str:

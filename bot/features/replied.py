@@ -109,9 +109,8 @@ def log_all(turn: Turn, statements: list[Statement], side: Side = "them") -> Rep
 def _log(turn: Turn, statements: list[Statement], place: int, side: Side) -> Logged:
     book, statement = turn.book, statements[place]
     person, when = picker.named(turn, statement.name), turn.when(statement.when)
-    event = Event(
-        person, statement.answer or "waiting", side, statement.tags, statement.news, statement.note
-    )
+    details = (statement.tags, statement.news, statement.note, statement.follow_up)
+    event = Event(person, statement.answer or "waiting", side, *details)
     meant = tracking.meaning(book, event, when) if person.id else Meaning([])
     attempts = [each for each in meant.attempts if each.id == statement.attempt] or meant.attempts
     if len(attempts) > 1:

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 from bot.errors import AmbiguousError, UserError, quoted
 from bot.parsing.dates import MONTHS, SHORT_WEEKDAY, WEEKDAYS, is_when
-from bot.parsing.grammar import Reading, answer_places, split_after_answers, without_tags
+from bot.parsing.grammar import Reading, answer_places, is_filler, split_after_answers, without_tags
 from bot.parsing.names import clean_tags, in_quotes, split_words, typed_name, unquoted
-from bot.parsing.words import parse_outcome
+from bot.parsing.sentences import is_everyday
+from bot.parsing.words import Said, parse_outcome
 
 _TITLES = {"dr", "doctor", "mr", "mrs", "ms", "miss", "prof"}
-_HEDGES = {"maybe", "perhaps", "idk", "dunno", "ok", "kinda", "yse", "ye", "ues", "yess", "1"}
-_LIKE_NO = {"noo", "nooo", "nah", "nop", "not", "never", "nothing", "0"}
+_HEDGES = {
+    "maybe", "perhaps", "idk", "dunno", "ok", "kinda", "yse", "ye", "ues", "yess", "1",
+    "noo", "nooo", "nah", "nop", "not", "0",
+}  # fmt: skip
 _LEADS_A_DATE = re.compile(
     "about|after|and|approx|around|at|before|early|from|last|late|next|on|past|since|this|twenty|thirty"
 )
@@ -89,6 +92,18 @@ def stray_date(reading: Reading) -> str | None:
     return match[0] if match else None
 
 
+def remark_begins(reading: Reading, known: int) -> int:
+    """Where a new name may end and a remark begin, or 0. Its first `known` words are a known name.
+
+    After Sam, `okafor` is more name, and `good morning` may not be. Capitals make a name.
+    """
+    rest = reading.words[known:]
+    if known and " ".join(rest).islower() and rest[0][0].isalpha():
+        has_news = reading.answer in ("good-news", "bad-news")  # acme cancelled interview
+        return known if len(rest) > 1 or has_news or is_everyday(rest[0]) else 0
+    return len(reading.words) - 1 if is_filler(reading.words[-1]) else 0
+
+
 def starts_with_short_weekday(date: str) -> bool:
     return bool(re.match(rf"(?:{SHORT_WEEKDAY}),? ", date, re.IGNORECASE))
 
@@ -118,9 +133,13 @@ def ask(question: str, entry: str, choices: dict[str, Reading]) -> AmbiguousErro
     return AmbiguousError(question, entry, retyped)
 
 
-def how_it_went(reading: Reading, labels: tuple[str, str], entry: str) -> AmbiguousError:
+def how_it_went(
+    reading: Reading, labels: tuple[str, str], entry: str, *, news: bool = False
+) -> AmbiguousError:
     yes, no = labels
-    choices = {yes: replace(reading, answer="yes"), no: replace(reading, answer="no")}
+    between: dict[str, Said] = {"Good news": "good-news", "Bad news": "bad-news"} if news else {}
+    answers: dict[str, Said] = {yes: "yes", **between, no: "no"}
+    choices = {label: replace(reading, answer=answer) for label, answer in answers.items()}
     name = typed_name(reading.name)
     # Quoting keeps a name from becoming a link, or from making the line right-to-left.
     who = name if name.isascii() and name.replace(" ", "").isalpha() else quoted(name)
@@ -137,6 +156,17 @@ def which_name(rivals: list[Reading], entry: str) -> AmbiguousError:
     return ask(question, entry, {label(each): each for each in rivals})
 
 
+def note_or_name(reading: Reading, length: int, entry: str) -> AmbiguousError:
+    """For words that follow the first `length`, and may be a remark."""
+    remark = " ".join(reading.words[length:])
+    shorter = replace(reading, words=reading.words[:length]).spelled_out()
+    choices = {
+        "It is a note": f"{shorter} note: {remark}",
+        "Part of the name": reading.spelled_out(),
+    }
+    return AmbiguousError(f"Is {quoted(remark)} part of the name?", entry, choices)
+
+
 def one_or_several(one: Reading, several: list[Reading], entry: str) -> AmbiguousError:
     question = ask(f"Is {quoted(one.name)} one name?", entry, {"One name": one})
     question.choices[f"{len(several)} names"] = "\n".join(each.spelled_out() for each in several)
@@ -148,8 +178,7 @@ def really_a_name(problem: str, reading: Reading, entry: str) -> AmbiguousError:
 
 
 def ask_about_date(date: str, reading: Reading, entry: str) -> AmbiguousError:
-    problem = f"I can't read {quoted(date)} as a date. Try yesterday, 3 days ago or 2 jan."
-    return really_a_name(problem, reading, entry)
+    return really_a_name(_unread_date(date), reading, entry)
 
 
 def ask_about_answer(word: str, reading: Reading, entry: str) -> AmbiguousError:
@@ -177,34 +206,20 @@ class Mistakes:
         tags = [tag for tag in tags if not tag[1:].isdigit()]  # `sam #2` would need a question
         return self._error(f"The name is missing.{hint}", Reading(["sam"], answer, "", tags))
 
-    def bad_date(self, problem: str, reading: Reading) -> UserError:
-        return self._error(problem, replace(reading, date="yesterday"))
+    def bad_date(self, problem: str) -> UserError:
+        """With any other date, the command would mean something else, so none is suggested."""
+        return UserError(problem, f"/help {self.command}")
 
     def unread_tail(self, words: list[str]) -> UserError:
         """Something other than a date follows the answer."""
-        plain, tags = without_tags(words)
-        place = answer_places(plain)[-1]
-        problem = f"I can't read {quoted(' '.join(plain[place + 1 :]))} as a date."
-        return self.bad_date(problem, Reading(plain[:place], parse_outcome(plain[place]), "", tags))
+        plain, _ = without_tags(words)
+        tail = " ".join(plain[answer_places(plain)[-1] + 1 :])
+        return self.bad_date(_unread_date(tail))
 
-    def no_answer(self, reading: Reading) -> UserError:
-        """For a name of several words, one of which may have been meant as the answer."""
+    def answer_first(self, reading: Reading) -> UserError:
         first, *later = reading.words
-        if answer := parse_outcome(first):
-            corrected = replace(reading, words=later, answer=answer)
-            return self._error("The name comes first.", corrected)
-        *earlier, last = reading.words
-        if earlier[1:] and f"{earlier[-1]} {last}".lower().rstrip(".!") == "not yet":
-            waiting = Mistakes("sent", with_answer=False)
-            return waiting._error(
-                "If you are still waiting, I can ask later.", replace(reading, words=earlier[:-1])
-            )
-        if _leans_to_no(last):
-            corrected = replace(reading, words=earlier, answer="no")
-            return self._error("I need a yes or a no after the name.", corrected)
-        if _is_hedge(last):
-            reading = replace(reading, words=earlier)
-        return self._error("I need a yes or a no after the name.", reading)
+        corrected = replace(reading, words=later, answer=parse_outcome(first))
+        return self._error("The name comes first.", corrected)
 
     def _error(self, problem: str, corrected: Reading) -> UserError:
         # A bad name or tag would spoil the example, so its own error goes first.
@@ -218,19 +233,21 @@ class Mistakes:
         return UserError(problem, " ".join([f"/{self.command}", name, *corrected.tail]))
 
 
-def _is_hedge(word: str) -> bool:
+def is_hedge(word: str) -> bool:
     """Whether a word stands where an answer should, rather than ending a name."""
-    return word.lower().rstrip(".?!") in _HEDGES | _LIKE_NO
+    return word.lower().rstrip(".?!") in _HEDGES
 
 
-def _leans_to_no(word: str) -> bool:
-    return word.lower().rstrip(".?!") in _LIKE_NO
+def _unread_date(date: str) -> str:
+    return f"I can't read {quoted(date)} as a date, like yesterday, 3 days ago or 2 jan."
 
 
 def _needs_quotes(name: str) -> bool:
     """Whether a name might be misread without them."""
     words = name.split()
     if not re.fullmatch(r"@?\w[\w'’ -]*", name) or _is_title(name) or is_when(name):
+        return True
+    if any(map(is_everyday, words)):
         return True
     ends_oddly = len(words) > 1 and (
         not words[-1][0].isalpha() or _LEADS_A_DATE.fullmatch(words[-1])

@@ -29,7 +29,7 @@ CLOCK_SKEW = 60  # Telegram dates our entries, and its clock may be a little ahe
 
 MAX_DATE_WORDS = 10  # on friday the 2nd of january 2026 at 5 pm
 
-_COUNTS = {"a": 1, "an": 1} | {
+_COUNTS = {"a couple of": 2, "a couple": 2, "couple": 2, "a few": 3, "few": 3, "a": 1, "an": 1} | {
     word: count
     for count, word in enumerate(
         ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), start=1
@@ -44,12 +44,19 @@ _UNIT = r"(?P<unit>d|day|w|wk|week|month|yr|year)s?"
 _WEEKDAY = "|".join(WEEKDAYS)
 SHORT_WEEKDAY = "mon|tues?|weds?|thu|thurs?|fri|sat|sun"
 _ANY_WEEKDAY = f"{_WEEKDAY}|{SHORT_WEEKDAY}"
-_PART = "(?:morning|afternoon|evening|night)"
+_PART_HOURS = {"morning": 9, "afternoon": 15, "evening": 19, "night": 21}
+_PART = f"(?:{'|'.join(_PART_HOURS)})"
+_AHEAD = (
+    f"tomorrow(?: {_PART})?|next (?:week|weekend|month|year|{_ANY_WEEKDAY})"
+    f"|in {_COUNT} (?:min|minute|hour|day|week|month|year)s?"
+)
 _LEAD = rf"(?:on )?(?:(?P<weekday>{_ANY_WEEKDAY}),? )?"
 
 _PUNCTUATION = ".,;!"
 _SHORTLY = re.compile(rf"(?:just )?now|{_COUNT} ?(?P<unit>m|min|minute|h|hr|hour)s? ago")
 _INSTANT = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}t[0-9:.+z-]+")
+_SOME_DAY = re.compile(rf"(?:back )?in {_MONTH}")
+_CLOCK_FIRST = re.compile(r"^((?:at )?[0-9:.]+ ?[ap]m|(?:at )?[0-9]+:[0-9]+),? (?![ap]m)(.+)")
 _CLOCK = re.compile(
     r"""(?:^|,?\ ) (?:at\ )? (?P<hour>[0-9]{1,2})
     (?: (?::|\.(?=..\ ?[ap]m)) (?P<minute>[0-9]{2}) (?::[0-5][0-9])? | (?=\ ?[ap]m) )
@@ -85,10 +92,16 @@ class When:
 def is_when(text: str) -> bool:
     """Whether `text` has the form of a date, as even `tomorrow` and `31 feb` do."""
     text = text.rstrip(_PUNCTUATION).lower()
-    if _SHORTLY.fullmatch(text) or _INSTANT.fullmatch(text):
+    if _SHORTLY.fullmatch(text) or _INSTANT.fullmatch(text) or _SOME_DAY.fullmatch(text):
         return True
     day, clock = _day_and_clock(text)
     return _is_day(day) if day else clock is not None
+
+
+def is_ahead(text: str) -> bool:
+    """Whether `text` is in the future on any day, as `tomorrow` is."""
+    day, _ = _day_and_clock(text.rstrip(_PUNCTUATION).lower())
+    return bool(re.fullmatch(_AHEAD, day))
 
 
 def parse_when(text: str, now: Now) -> When | None:
@@ -96,6 +109,8 @@ def parse_when(text: str, now: Now) -> When | None:
     if not is_when(text):
         return None
     typed = text.rstrip(_PUNCTUATION)
+    if month := _SOME_DAY.fullmatch(typed.lower()):
+        raise _ask_which_day(typed, MONTHS[month["month"]], now.today)
     try:
         meanings = _possible_times(typed.lower(), now)
     except (ValueError, OverflowError):
@@ -141,7 +156,7 @@ def _possible_times(text: str, now: Now) -> list[When]:
         return [_minute(datetime.fromisoformat(text.upper()), now)]
     day, clock = _day_and_clock(text)
     if clock is None:
-        return [_whole_day(each, now) for each in _parse_day(day, now.today)]
+        return [_loosely(each, day, now) for each in _parse_day(day, now.today)]
     days = _parse_day(day, now.today) if day else [now.today, now.today - timedelta(1)]
     meanings = [_minute(datetime.combine(each, _time(clock)), now) for each in days]
     if day:
@@ -151,6 +166,7 @@ def _possible_times(text: str, now: Now) -> list[When]:
 
 
 def _day_and_clock(text: str) -> tuple[str, re.Match[str] | None]:
+    text = _CLOCK_FIRST.sub(r"\2 \1", text)
     clock = _CLOCK.search(text)
     return (text[: clock.start()] if clock else text), clock
 
@@ -167,8 +183,12 @@ def _minute(moment: datetime, now: Now) -> When:
     return When(seconds, seconds + 59)
 
 
-def _whole_day(day: date, now: Now) -> When:
-    return When(noon(day, now.zone, now.time), _midnight(day + timedelta(1), now) - 1)
+def _loosely(day: date, typed: str, now: Now) -> When:
+    """A day with no clock time: its noon, unless a part of it was named."""
+    hour = next((hour for part, hour in _PART_HOURS.items() if typed.endswith(part)), 12)
+    moment = _minute(datetime.combine(day, time(hour)), now).time
+    end = _midnight(day + timedelta(2 if typed.endswith("weekend") else 1), now)
+    return When(min(moment, now.time) if day == now.today else moment, end - 1)
 
 
 def _midnight(day: date, now: Now) -> int:
@@ -176,11 +196,18 @@ def _midnight(day: date, now: Now) -> int:
 
 
 def _ask_which_date(typed: str, meanings: list[When], now: Now) -> AmbiguousError:
-    day, _ = _day_and_clock(typed.lower())
+    day, clock = _day_and_clock(typed.lower())
     days = [datetime.fromtimestamp(each.time, now.zone).date() for each in meanings]
-    choices = {f"{each.day} {each:%B %Y}": f"{each}{typed[len(day) :]}" for each in days}
+    choices = {f"{each.day} {each:%B %Y}": f"{each}{clock[0] if clock else ''}" for each in days}
     question = f"Which date is {quoted(day)}? /settings can fix the order for good."
     return AmbiguousError(question, typed, choices)
+
+
+def _ask_which_day(typed: str, month: int, today: date) -> AmbiguousError:
+    first = _latest(1, month, None, today)
+    days = [first.replace(day=day) for day in (1, 10, 20, 28)]
+    choices = {f"{each.day} {each:%b}": str(each) for each in days if each <= today}
+    return AmbiguousError(f"About when in {first:%B}?", typed, choices)
 
 
 def _count(match: re.Match[str]) -> int:
@@ -217,6 +244,17 @@ def _weekday(match: re.Match[str], today: date) -> date:
     wanted = [name[:3] for name in WEEKDAYS].index(match["weekday"][:3])
     back = (today.weekday() - wanted) % 7
     return today - timedelta(7 if back == 0 and match[0].startswith("last") else back)
+
+
+def _weekend(match: re.Match[str], today: date) -> date:
+    """Its Saturday. While one is going on, `last weekend` is the one before."""
+    since = (today.weekday() - WEEKDAYS.index("saturday")) % 7
+    return today - timedelta(since + 7 * (since < 2 and match[0].startswith("last")))
+
+
+def _day_of_month(match: re.Match[str], today: date) -> date:
+    day = int(match["day"])
+    return _ago(day > today.day, "month", today).replace(day=day)
 
 
 def _named(match: re.Match[str], today: date) -> date:
@@ -256,12 +294,14 @@ def _shifted(days: int) -> _DayReader:
 
 _FORMS: dict[str, _DayReader] = {
     f"(?:earlier )?today|tonight|this {_PART}": _shifted(0),
-    f"yesterday(?: {_PART})?|yday|last night": _shifted(-1),
+    f"yesterday(?: {_PART})?|yday|last (?:night|evening)": _shifted(-1),
     "(?:the )?day before yesterday": _shifted(-2),
     f"{_COUNT} ?{_UNIT} ago": lambda match, today: _ago(_count(match), match["unit"], today),
     "last (?P<unit>week|month|year)": lambda match, today: _ago(1, match["unit"], today),
     f"(?:last|on) (?P<weekday>{_ANY_WEEKDAY})(?: {_PART})?": _weekday,
     f"(?P<weekday>{_WEEKDAY})(?: {_PART})?": _weekday,
+    "(?:last|this|(?:at|on|over) the) weekend": _weekend,
+    "on the (?P<day>[0-9]{1,2})(?:st|nd|rd|th)": _day_of_month,
     f"{_LEAD}(?:the )?{_DAY}(?:[ -]| of )?{_MONTH}(?:(?:,? |-){_YEAR})?": _named,
     f"{_LEAD}{_MONTH} ?{_DAY}(?:,? {_YEAR})?": _named,
     "(?:on )?([0-9]{4})[/.-]([0-9]{1,2})[/.-]([0-9]{1,2})": (
@@ -269,8 +309,7 @@ _FORMS: dict[str, _DayReader] = {
     ),
     f"(?:on )?(?P<first>[0-9]{{1,2}})[/.-](?P<second>[0-9]{{1,2}})(?:[/.-]{_YEAR})?": _numeric,
     # Known only so that they are refused, rather than taken for part of a name.
-    f"tomorrow(?: {_PART})?|next (?:week|month|year|{_ANY_WEEKDAY})": _shifted(1),
-    f"in {_COUNT} (?:min|minute|hour|day|week|month|year)s?": _shifted(1),
+    _AHEAD: _shifted(1),
 }
 _PATTERNS = {re.compile(form): read for form, read in _FORMS.items()}
 _ANY_FORM = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS)))  # names may not repeat

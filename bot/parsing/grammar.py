@@ -13,11 +13,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bot.errors import UserError, quoted
+from bot.parsing import phrases
 from bot.parsing.dates import MAX_DATE_WORDS, is_when
 from bot.parsing.names import in_quotes, is_quoted, is_tag, printable, split_words, unquoted
 from bot.parsing.words import EMOJI, Said, parse_outcome
 
 MAX_STATEMENTS = 50
+LONGEST_NAME = 8  # words, of a name that other words may follow
 
 _MAX_TAIL = MAX_DATE_WORDS + 1
 _DASHES = {"-", "–", "—", "=", ":", ","}
@@ -27,19 +29,28 @@ _TIGHT_COMMA = re.compile(r"(?<=[,;])(?=[^\W\d]|[#@])")
 _GLUED_ANSWER = re.compile(rf"(?<=[^\s{EMOJI}])(?=[{EMOJI}])|(?<=\w)[:=](?=\w)")
 
 _OUTCOMES = {
-    "good-news": "good news|interview(?:ed)?|offer|warm|said yes",
-    "bad-news": "bad news|reject(?:ed|ion)|declined|curt|said no",
-    "no": "ghosted(?: me)?|nothing|silence|left (?:me )?on read|no (?:reply|answer|response)"
-    "|(?:did ?n[o'’]?t|never)(?: (?:repl(?:y|ied)|answer(?:ed)?|respond(?:ed)?))?",
+    "good-news": "(?:yes,? )?(?:got |with )?"
+    "(?:good news|(?:an? )?(?:interview(?:ed)?|offer)|warm|said yes)",
+    "bad-news": "(?:yes,? |no,? (?=rejected|declined))?(?:got |with )?"
+    "(?:bad news|rejected(?: me)?|(?:a )?rejection|declined|curt|said no)",
+    "no": "(?:no,? )?(?:(?:got )?ghosted(?: me)?|nothing|silence|left (?:me )?on read"
+    "|no (?:reply|answer|response|news|word)"
+    "|(?:did ?n[o'’]?t|never)(?: (?:repl(?:y|ied)|answer(?:ed)?|respond(?:ed)?))?)",
 }
 _OUTCOME = re.compile(
-    "(?<=\\S) (?:(?:yes|no),? )?(?:{})(?=[.!]*(?:[ ,;]|$))".format(
+    "(?<=\\S) (?:{})(?=[.!]*(?:[ ,;]|$))".format(
         "|".join(f"({words})" for words in _OUTCOMES.values())
     ),
     re.IGNORECASE,
 )
+_FILLERS = set(phrases.FILLERS) - {"and"}
+_MAX_LOOSE = 30  # words, in an entry whose fillers are worth dropping
+_FOLLOW_UP = re.compile(r"(?<=\S) (?:a )?follow[- ]?up(?= |$)")
 _NOTE = re.compile(r" note: ?", re.IGNORECASE)
-NOTE_LEADS = {"a", "an", "my", "some", "the", "on", "about", "via", "re", "for", "to", "by", "with"}
+NOTE_LEADS = {
+    "a", "an", "my", "some", "the", "on", "about", "via", "re", "for", "to", "by", "with", "after",
+}  # fmt: skip
+_ADDRESSES = ("to", "from")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +68,16 @@ class Reading:
 
     @property
     def tail(self) -> list[str]:
-        return list(filter(None, [self.answer, self.date, *self.tags]))
+        return list(filter(None, [spoken(self.answer or ""), self.date, *self.tags]))
 
     def spelled_out(self) -> str:
         """The entry with its name in quotes, so that it has no other reading."""
         return " ".join([in_quotes(unquoted(self.name)), *self.tail])
+
+
+def spoken(text: str) -> str:
+    """`text` without the words that only `with_plain_outcomes` writes."""
+    return re.sub("(good|bad)-news", r"\1 news", text)
 
 
 def split_lines(text: str, command: str) -> list[str]:
@@ -189,24 +205,85 @@ def answer_places(words: list[str]) -> list[int]:
 
 
 def with_plain_outcomes(line: str, knows: Callable[[str], bool]) -> str:
-    """Puts one word that `parse_outcome` reads in place of `rejected`, `left on read` and so on."""
-    if not _OUTCOME.search(line):
-        return line
-    words = split_words(line)
+    """Puts one word that `parse_outcome` reads in place of `rejected`, `left on read` and so on.
+
+    It must be all that its entry says: `no offer` and `offer declined` are left as they are.
+    """
 
     def plain(found: re.Match[str]) -> str:
         before = line[: found.start()]
         rest, _ = without_tags(re.split("[,;]", line[found.end() :].lstrip(".!"))[0].split())
         ends_entry = _read_tail(rest, with_answer=False) or rest[0] in NOTE_LEADS
-        is_in_quotes = split_words(before) != words[: len(split_words(before))]
-        in_name = is_in_quotes or knows(line[: found.end()])
-        return (
-            f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}"
-            if ends_entry and not in_name
-            else found[0]
-        )
+        if not ends_entry or _ends_in_quotes(before, line) or knows(line[: found.end()]):
+            return found[0]
+        own = _pieces(before)[-1]
+        is_led = talk_begins(own, knows) < len(own) or (own[1:] and own[-1] in NOTE_LEADS)
+        return found[0] if is_led else f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}"
 
     return _OUTCOME.sub(plain, line)
+
+
+def known_length(words: list[str], knows: Callable[[str], bool]) -> int:
+    """How many of the first words are a known name, at most."""
+    ends = range(min(len(words), LONGEST_NAME), 0, -1)
+    return next((end for end in ends if knows(" ".join(words[:end]))), 0)
+
+
+def talk_begins(words: list[str], knows: Callable[[str], bool]) -> int:
+    """The place of the first answer, outcome or negation after the name, or else the end."""
+    for place in range(known_length(words, knows) or 1, len(words)):
+        word = words[place]
+        if _is_negation(word.lower()) or parse_outcome(word) or _starts_with_outcome(words[place:]):
+            return place
+    return len(words)
+
+
+def is_qualified(said: list[str], unnoted: list[str]) -> bool:
+    """Whether the words after a name negate an outcome, or bury it among others."""
+    answers = list(map(parse_outcome, said))
+    outcomes = [at for at in range(len(said)) if _starts_with_outcome(said[at:])]
+    is_negated = any(at and answers[at - 1] == "no" for at in outcomes) or any(
+        _is_negation(word) and not parse_outcome(word) for word in unnoted
+    )
+    return is_negated or (bool(outcomes) and not any(answers))
+
+
+def _is_negation(word: str) -> bool:
+    return re.sub("['’,]", "", word) in phrases.NEGATIONS
+
+
+def _starts_with_outcome(words: list[str]) -> bool:
+    return bool(_OUTCOME.match(" ".join(["@", *words[:_MAX_TAIL]]), 1))
+
+
+def without_fillers(line: str, knows: Callable[[str], bool]) -> str:
+    """`to sam again` and `sam finally yes`, without the words that a sentence would ignore too."""
+    if not any(is_filler(word) or word in _ADDRESSES for word in line.split()):
+        return line
+    return " ".join(word for piece in _pieces(line) for word in _meant(piece, knows))
+
+
+def is_filler(word: str) -> bool:
+    return word.rstrip(".,;!") in _FILLERS
+
+
+def _meant(words: list[str], knows: Callable[[str], bool]) -> list[str]:
+    if words[0] in _ADDRESSES and words[1:] and not known_length(words, knows):
+        words = words[1:]
+    if len(words) > _MAX_LOOSE:
+        return words
+    start = known_length(words, knows) or (1 if is_quoted(words[0]) else talk_begins(words, knows))
+    kept = words[:start]
+    for place, word in enumerate(words[start:], start):
+        if word in NOTE_LEADS:  # a note keeps all its words
+            return kept + words[place:]
+        rest = [each for each in without_tags(words[place:])[0] if not is_filler(each)]
+        ends_name = _is_tail(rest) or rest[0] in NOTE_LEADS or _starts_with_outcome(rest)
+        if not (is_filler(word) and ends_name):  # Kim So Yeon
+            kept.append(word)
+        elif word.endswith((",", ";")):
+            kept[-1] += word[-1]
+    return kept
 
 
 def split_note(line: str) -> tuple[str, str]:
@@ -216,6 +293,19 @@ def split_note(line: str) -> tuple[str, str]:
     while words and is_tag(words[-1]) and not words[-1][1].isdigit():
         tags.insert(0, words.pop())
     return " ".join([entry, *tags]), " ".join(words)
+
+
+def split_follow_up(entry: str) -> tuple[str, bool]:
+    """The entry without the word `follow-up`, and whether it had it outside quotes."""
+    found = _FOLLOW_UP.search(entry)
+    if not found or _ends_in_quotes(entry[: found.start()], entry):
+        return entry, False
+    return entry[: found.start()] + entry[found.end() :], True
+
+
+def _ends_in_quotes(start: str, line: str) -> bool:
+    words = split_words(start)
+    return words != split_words(line)[: len(words)]
 
 
 def split_phrase(words: list[str], name_ends: int, *, with_answer: bool) -> tuple[list[str], str]:

@@ -6,12 +6,13 @@ in quotes, else a known name, else the shortest. If doubt remains, `clarify` wor
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from bot.errors import AmbiguousError, UserError, quoted
-from bot.parsing import clarify, grammar
+from bot.parsing import clarify, grammar, sentences
 from bot.parsing.clarify import Mistakes
-from bot.parsing.dates import Now, When, parse_when
-from bot.parsing.grammar import Reading, answer_places, readings, without_tags
+from bot.parsing.dates import Now, When, is_ahead, parse_when
+from bot.parsing.grammar import LONGEST_NAME, Reading, answer_places, readings, without_tags
 from bot.parsing.names import (
     MAX_LENGTH,
     clean_tags,
@@ -22,7 +23,7 @@ from bot.parsing.names import (
     typed_name,
     unquoted,
 )
-from bot.parsing.words import Answer, Said
+from bot.parsing.words import Answer, Said, parse_outcome
 from storage.models import MAX_NOTE, News
 
 _MEANS: dict[Said | None, tuple[Answer | None, News | None]] = {
@@ -32,7 +33,6 @@ _MEANS: dict[Said | None, tuple[Answer | None, News | None]] = {
     "no": ("no", None),
     None: (None, None),
 }
-_LONGEST_NAME = 8  # words, of a name that other words may follow
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,7 @@ class Statement:
     attempt: int = 0  # the entry that it is about, once the user has said which
     news: News | None = None
     note: str = ""
+    follow_up: bool = False  # the user said so
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,10 @@ class Reader:
 
     def _entries(self, line: str) -> list[str]:
         line, note = grammar.split_note(line)
+        line = grammar.without_fillers(line, self._knows)
         if self.answers:
             line = grammar.with_plain_outcomes(line, self._knows)
-        return [f"{each} note: {note}" if note else each for each in self._split(line)]
+        return [_noted(each, note) for each in self._split(line)]
 
     def _split(self, line: str) -> list[str]:
         if "," not in line and ";" not in line:
@@ -84,6 +86,11 @@ class Reader:
 
     def _statements(self, entry: str) -> list[Statement]:
         rest, note = grammar.split_note(entry)
+        if self.answers:
+            self._check_outcome(rest, entry, self.answers)
+        elif (split := grammar.split_follow_up(rest))[1] and not self._known(self._readings(rest)):
+            unmarked = self._statements(_noted(split[0], note))
+            return [replace(each, follow_up=True) for each in unmarked]
         if not note and not grammar.NOTE_LEADS.isdisjoint(rest.split()):
             rest, note = self._without_phrase(rest)
         if not note:
@@ -97,12 +104,29 @@ class Reader:
                 question.choices[label] = f"{lines}\n".replace("\n", f" note: {note}\n").rstrip()
             raise
 
+    def _check_outcome(self, rest: str, entry: str, labels: tuple[str, str]) -> None:
+        """`not yet`, `no offer` and `never said yes` hold an outcome's word, and mean another."""
+        words, tags = without_tags(split_words(rest))
+        named = grammar.known_length(words, self._knows)
+        said = words[named or 1 :]
+        unnoted = list(takewhile(lambda word: word not in grammar.NOTE_LEADS, said))
+        talk = grammar.talk_begins(words, self._knows)
+        if talk < len(words) and sentences.says_yet(" ".join(unnoted)):
+            raise UserError("Not yet is not a no, so I logged nothing.", "/waiting")
+        if grammar.is_qualified(said, unnoted):
+            date = next(readings(words, with_answer=False)).date
+            reading = Reading(words[: named or talk], None, "" if is_ahead(date) else date, tags)
+            question = clarify.how_it_went(reading, labels, entry, news=self.command != "me")
+            for whole in [each for each in self._readings(rest) if each.answer and not named][:1]:
+                question.choices |= clarify.really_a_name("", whole, entry).choices  # why not cafe
+            raise question
+
     def _without_phrase(self, entry: str) -> tuple[str, str]:
         """After a known name or an answer, a phrase is a note. After a new name, it asks."""
         if self._known(self._readings(entry)):
             return entry, ""
         words, tags = without_tags(split_words(entry))
-        ends = range(1, min(len(words), _LONGEST_NAME))
+        ends = range(1, min(len(words), LONGEST_NAME))
         sure = [end for end in ends if self._is_a_name(" ".join(words[:end]))][-1:]
         sure = sure or (answer_places(words)[:1] if self.answers else [])
         for end in [*sure, *ends]:
@@ -147,11 +171,12 @@ class Reader:
                 raise self._mistakes.unread_tail(words)
             if len(usual.words) > 1:
                 self._when(usual, entry)
-                for end in range(min(len(usual.words) - 1, _LONGEST_NAME), 0, -1):
-                    if self._knows(" ".join(usual.words[:end])) and usual.words[-1] != "yet":
-                        known = replace(usual, words=usual.words[:end])
-                        raise clarify.how_it_went(known, self.answers, entry)
-                raise self._mistakes.no_answer(usual)
+                if parse_outcome(usual.words[0]):
+                    raise self._mistakes.answer_first(usual)
+                end = grammar.known_length(usual.words, self._knows)
+                end = end or len(usual.words) - clarify.is_hedge(usual.words[-1])
+                typed_name(name := " ".join(usual.words[:end]))
+                raise clarify.how_it_went(replace(usual, words=[name]), self.answers, entry)
         return usual
 
     def _readings(self, entry: str) -> list[Reading]:
@@ -205,10 +230,15 @@ class Reader:
                 raise clarify.one_or_several(reading, each_one, entry)
         if stray := clarify.stray_date(reading):
             raise clarify.ask_about_date(stray, reading, entry)
+        named = grammar.known_length(reading.words, self._knows)
+        if length := clarify.remark_begins(reading, named):
+            raise clarify.note_or_name(reading, length, entry)
         return [reading]
 
     def _statement(self, reading: Reading, entry: str) -> Statement:
         name, tags = typed_name(reading.name), clean_tags(reading.tags)
+        if reading.answer == "good-news" and is_ahead(reading.date):  # the day of the interview
+            return Statement(name, "yes", None, tags, news="good", note=reading.date)
         when = self._when(reading, entry)
         if self.answers and not reading.answer:
             raise clarify.how_it_went(reading, self.answers, entry)
@@ -222,11 +252,15 @@ class Reader:
             choices = {label: replace(reading, date=date) for label, date in error.choices.items()}
             raise clarify.ask(error.problem, entry, choices) from None
         except UserError as error:
-            raise self._mistakes.bad_date(error.problem, reading) from None
+            raise self._mistakes.bad_date(error.problem) from None
 
     @property
     def _mistakes(self) -> Mistakes:
         return Mistakes(self.command, bool(self.answers))
+
+
+def _noted(entry: str, note: str) -> str:
+    return f"{entry} note: {note}" if note else entry
 
 
 def _in_quotes(options: list[Reading]) -> list[Reading]:
@@ -237,6 +271,7 @@ def _widen(error: UserError, message: str, typed: list[str], number: int) -> Non
     """Says which entry an error is in, and makes its buttons retype the whole message."""
     if len(typed) > 1:
         error.problem = f"Nothing is logged yet. In {quoted(typed[number])}: {error.problem}"
+    error.problem = grammar.spoken(error.problem)
     if isinstance(error, AmbiguousError):
         # The same words may stand twice in a message, so each button retypes all of it.
         error.fragment = message

@@ -111,6 +111,7 @@ async def test_every_button_leads_somewhere_and_every_action_has_a_button(
     await (await ann.say("/streaks sam")).tap("Chart")
     await (await ann.say("/sent wonka #jbos")).tap("I meant #jobs")
     await (await ann.say("/help")).tap("Look", "Back")
+    await (await ann.edit(await ann.say("alice replied"), "noor replied")).tap("Yes, add")
     await (await ann.say("/history sam")).tap("1", "Delete")
     await (await ann.say("/sent kim 4 days ago #a", "/sent kim #b", "/replied kim no")).tap("#b")
     for message in ("/history #jobs", "/people #cold"):

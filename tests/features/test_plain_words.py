@@ -105,3 +105,55 @@ async def test_a_slip_for_replied_is_not_logged_as_your_own_answer(ann, slip):
 
 async def test_a_note_has_a_limit(ann):
     assert "up to 200" in await ann.say(f"/sent sam note: {'x' * 201}")
+
+
+@pytest.mark.parametrize("said", ["nothing yet", "didn't yet", "no reply yet", "still nothing"])
+async def test_not_yet_is_still_waiting_in_a_command_too(ann, said):
+    assert "Still waiting" in await ann.say("/sent sam", f"/replied sam {said}")
+    assert [each["outcome"] for each in await entries(ann)] == ["waiting"]
+
+
+async def test_small_talk_is_not_the_name_that_was_asked_for(ann):
+    assert "logged nothing" in await ann.say("/sent", "what")
+    assert "Will: waiting" in await ann.say("will")
+
+
+async def test_a_question_is_about_its_subject(ann):
+    assert "Sam: 0 of 1" in await ann.say("/replied will yes, sam no", "when will sam reply")
+
+
+async def test_a_pronoun_offers_the_only_person_who_is_awaited(ann):
+    assert "Sam: replied" in await (await ann.say("/sent sam", "he replied")).tap("They replied")
+    assert not (await ann.say("/sent sam", "/sent bob", "he replied")).labels
+
+
+async def test_an_edit_to_a_new_name_offers_to_add_them(ann):
+    card = await ann.say("/replied sam no", "texted sam")
+    question = await ann.edit(card, "texted bob")
+    assert [each["name"] for each in await entries(ann)] == ["Sam", "Sam"]
+    assert "Corrected" in await question.tap("Yes, add Bob")
+    assert "changed since" in await question.tap("Yes, add Bob")
+    assert "Corrected" in await ann.edit(card, "texted bob yesterday")
+    assert sorted(each["name"] for each in await entries(ann)) == ["Bob", "Sam"]
+
+
+async def test_an_offer_to_log_takes_a_typed_answer(ann):
+    await ann.say("/replied sam no")
+    assert "Nothing was changed" in await ann.say("sam hasn't replied yet", "no")
+    assert "Sam: waiting" in await ann.say("sam hasn't replied yet", "yes")
+
+
+@pytest.mark.parametrize(
+    ("days", "said", "attempts"),
+    [
+        (10, "followed up with acme", 1),
+        (10, "/sent acme follow-up yesterday", 1),
+        (10, "emailed acme", 2),
+        (100, "followed up with acme", 2),
+    ],
+)
+async def test_a_follow_up_that_says_so_joins_an_overdue_attempt(world, ann, days, said, attempts):
+    await ann.say("/sent acme")
+    world.wait(days=days)
+    await ann.say(said)
+    assert [each["name"] for each in await entries(ann)] == ["Acme"] * attempts

@@ -143,14 +143,14 @@ async def test_a_tag_is_not_taken_for_a_person(ann, command):
     assert "#jobs: 0 of 1" in await ann.say("/odds #jobs")
 
 
-@pytest.mark.parametrize("typed", ["to sam", "sam again"])
+@pytest.mark.parametrize("typed", ["big sam", "sam lee"])
 async def test_a_stray_word_offers_the_known_name(ann, typed):
     assert "I meant Sam" in (await ann.say("/replied sam no", f"/sent {typed}")).labels
 
 
 @pytest.mark.parametrize(
     ("typed", "answer"),
-    [("noo", "Try /replied sam no"), ("not yet", "Try /sent sam"), ("no reply", "(0 of 1)")],
+    [("noo", "How did it go with Sam"), ("not yet", "Log one?"), ("no reply", "(0 of 1)")],
 )
 async def test_other_ways_to_say_no(ann, typed, answer):
     assert answer in await ann.say(f"/replied sam {typed}")

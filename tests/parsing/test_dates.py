@@ -15,8 +15,17 @@ def local(text, now=NOW):
 
 DAYS = {
     "2026-03-02": ["today", "monday", "2 mar", "0 days ago"],
-    "2026-03-01": ["Yesterday.", "last night", "a day ago", "on sun", "1d ago", "1st of March"],
-    "2026-02-27": ["3 days ago", "three days ago", "last friday", "Friday", "friday, 27 feb"],
+    "2026-03-01": ["Yesterday.", "a day ago", "on sun", "1d ago", "1st of March"],
+    "2026-02-28": ["a couple of days ago", "at the weekend", "over the weekend", "last weekend"],
+    "2026-02-25": ["on the 25th"],
+    "2026-02-27": [
+        "3 days ago",
+        "a few days ago",
+        "three days ago",
+        "last friday",
+        "Friday",
+        "friday, 27 feb",
+    ],
     "2026-02-23": ["last monday", "last week", "1 week ago"],
     "2026-01-02": ["2 jan", "2jan", "Jan 2nd", "2. jan", "2026-01-02", "2 months ago"],
     "2025-12-30": ["30 dec", "30/12", "12/30", "30.12.25", "30-Dec-2025", "dec 30, 2025"],
@@ -37,6 +46,10 @@ def test_a_day_means_its_noon(text, day):
         ("just now", "2026-03-02 15:00"),
         ("an hour ago", "2026-03-02 14:00"),
         ("20m ago", "2026-03-02 14:40"),
+        ("last night", "2026-03-01 21:00"),
+        ("this morning", "2026-03-02 09:00"),
+        ("tonight", "2026-03-02 15:00"),
+        ("at 9pm yesterday", "2026-03-01 21:00"),
         ("9:05", "2026-03-02 09:05"),
         ("5.30pm", "2026-03-01 17:30"),
         ("yesterday at 12am", "2026-03-01 00:00"),
@@ -58,6 +71,8 @@ def test_times(text, moment):
         ("yesterday", at("2026-10-25 23:30", "Europe/Berlin"), "2026-10-24 12:00"),
         ("2 hours ago", at("2026-03-29 03:30", "Europe/Berlin"), "2026-03-29 00:30"),
         ("a month ago", at("2026-03-31 15:00"), "2026-02-28 12:00"),
+        ("last night", at("2026-03-02 01:00"), "2026-03-01 21:00"),
+        ("last weekend", at("2026-03-01 15:00"), "2026-02-21 12:00"),
         ("29 feb", at("2028-02-28 15:00"), "2024-02-29 12:00"),
         ("03/04", at(order="dmy"), "2025-04-03 12:00"),
         ("03/04", at(order="mdy"), "2025-03-04 12:00"),
@@ -94,10 +109,12 @@ def test_refusals(text, why):
     ("text", "buttons"),
     [
         ("03/04 5PM", {"3 April 2025": "2025-04-03 17:00", "4 March 2025": "2025-03-04 17:00"}),
+        ("5pm 02/04/2026", {"4 February 2026": "2026-02-04 17:00"}),
+        ("in march", {"1 Mar": "2026-03-01 12:00"}),
         ("02/04/2026", {"4 February 2026": "2026-02-04 12:00"}),
     ],
 )
-def test_an_unclear_order_offers_the_past_readings(text, buttons):
+def test_an_unclear_date_offers_the_past_readings(text, buttons):
     with pytest.raises(AmbiguousError) as asked:
         parse_when(text, NOW)
     assert {label: local(new) for label, new in asked.value.choices.items()} == buttons

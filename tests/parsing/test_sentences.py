@@ -21,10 +21,10 @@ LABELS = {
 
 def meaning(text):
     """Its label and name, if it would be taken without a question."""
-    found = sentences.read(text, KNOWN.__contains__)
+    found = next(iter(sentences.read_all(text, KNOWN.__contains__)), None)
     if not found or found.names[0].lower() not in KNOWN or found.command == "invite":
         return None
-    answer = found.tail.split()[0] if found.command in ("replied", "me") else ""
+    answer = found.answer if found.command != "sent" else ""
     return LABELS.get(f"{found.command} {answer}", answer or found.command), found.names[0].lower()
 
 
@@ -53,10 +53,53 @@ def test_nearly_all_statements_are_understood():
         "acme rejected my landlord",
         "sam replied on friday i think",
         "sam replied yet",
+        "sam didn't reply on whatsapp but replied on insta",
+        "nothing from sam on whatsapp, but he called",
+        "sam didn't reply on time but did today",
+        "sam said yes to dinner but cancelled",
+        "sam replied on valentines day",
+        "sam replied？",
+        "sam replied ❓",
+        "will have replied",
+        "job at acme",
+        "sam replied, oh wait no",
+        "sam replied ❌",
+        "sam has an interview",
+        "sam is up for promotion",
+        "sam picked another film",
+        "i left sam",
+        "i dropped off sam",
+        "sam or bob replied",
     ],
 )
 def test_near_misses_log_nothing(text):
     assert meaning(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("texted sam on insta and she replied", '"sam" yes note: on insta'),
+        ("applied to acme on friday and got rejected", '"acme" bad-news on friday'),
+        ("sent sam a text and a photo", '"sam"'),
+        ("texted sam, nothing yet", '"sam"'),
+        ("sam replied but bob didn't", '"sam" yes / "bob" no'),
+        ("texted sam on the 25th", '"sam" on the 25th'),
+        ("texted sam about a really long day", '"sam" note: about a really long day'),
+        ("texted sam about dinner on friday", '"sam" note: about dinner on friday'),
+        ("acme offered me the job on friday", '"acme" good-news on friday'),
+        ("interview with acme on friday", '"acme" good-news note: on friday'),
+        ("texted kim and lee", '"kim"\n"lee"'),
+        ("texted sam and kim", '"sam"\n"kim"'),
+        ("texted my mum", '"mum"'),
+        ("mia replied", '"mia" yes'),
+        ("applied to the guardian", '"the guardian"'),
+        ("applied to Ernst & Young", '"Ernst & Young"'),
+    ],
+)
+def test_a_sentence_as_its_command(text, command):
+    found = sentences.read_all(text, KNOWN.__contains__)
+    assert " / ".join(each.text() for each in found) == command
 
 
 @pytest.mark.parametrize("name", ["hope", "will"])

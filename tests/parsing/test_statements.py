@@ -76,6 +76,64 @@ def test_hurried_typing(message, meant):
 
 
 @pytest.mark.parametrize(
+    ("message", "meant"),
+    [
+        ("/sent sam again", "Sam"),
+        ("/sent to sam lol", "Sam"),
+        ("/sent sam again yesterday #x", "Sam|2026-03-01|#x"),
+        ("/sent sam so young", None),
+        ("/sent sam okafor", "Sam Okafor"),
+        ("/sent Sam Good", "Sam Good"),
+        ("/replied sam finally yes", "Sam|yes"),
+        ("/replied kim yes lol, sam no again", "Kim|yes / Sam|no"),
+        ("/sent sam good morning", None),
+        ("/sent sam happy birthday", None),
+        ("/sent kim again", None),
+        ("/replied sam cancelled interview", None),
+    ],
+)
+def test_loose_words_make_nobody_new_unasked(message, meant):
+    if meant:
+        assert summary(read(message, ["sam"])) == meant
+    else:
+        with pytest.raises(AmbiguousError, match="part of the name"):
+            read(message, ["sam"])
+
+
+@pytest.mark.parametrize("known", [[], ["acme"]])
+@pytest.mark.parametrize(
+    "said",
+    [
+        *("no offer", "no interview", "no good news", "no rejection", "not good news"),
+        *("didn't get interview", "never got an offer", "offer declined", "interview cancelled"),
+        *("never said yes", "didn't say no", "not interested"),
+    ],
+)
+def test_qualified_news_is_asked_about(said, known):
+    message = f"/replied acme {said} #jobs"
+    with pytest.raises(AmbiguousError, match="How did it go with Acme") as asked:
+        read(message, known)
+    (bad,) = read(tapped(message, asked.value, "Bad news"), known)
+    assert (bad.name, bad.news, bad.tags) == ("Acme", "bad", ("jobs",))
+
+
+@pytest.mark.parametrize(
+    ("said", "news", "note"),
+    [
+        ("rejected after interview", "bad", "after interview"),
+        ("got an offer", "good", ""),
+        ("no, rejected", "bad", ""),
+        ("rejected lol", "bad", ""),
+        ("interview tomorrow", "good", "tomorrow"),
+        ("yes about the offer", None, "about the offer"),
+    ],
+)
+def test_news_and_its_note(said, news, note):
+    (found,) = read(f"/replied acme {said}")
+    assert (found.name, found.answer, found.news, found.note) == ("Acme", "yes", news, note)
+
+
+@pytest.mark.parametrize(
     ("message", "known", "meant"),
     [
         ("/sent Ruby Tuesday", ["Ruby"], "Ruby|2026-02-24"),
@@ -114,6 +172,15 @@ RUBY = {"Ruby, Tuesday": "Ruby|2026-02-24", "Ruby Tuesday": "Ruby Tuesday"}
             {"One name": "A Yes 2 Jan And B|no", "2 entries": "A|yes|2026-01-02 / B|no"},
         ),
         ("/replied sam yes no", [], {"The name is Sam Yes": "Sam Yes|no"}),
+        (
+            "/me why not cafe no",
+            [],
+            {
+                "Replied": "Why|yes",
+                "No reply": "Why|no",
+                "The name is Why Not Cafe": "Why Not Cafe|no",
+            },
+        ),
         ("/sent sam no", [], {"The name is Sam No": "Sam No"}),
         (
             "/replied a yes 13/04, b yes 3/04",  # the second date also stands inside the first
@@ -140,10 +207,10 @@ def test_each_button_gives_the_reading_on_its_label(message, known, buttons):
 @pytest.mark.parametrize(
     "tail",
     [
-        *("yesterdy", "yestrday", "firday", "wensday", "3 dys ago", "a few days ago", "2 janury"),
-        *("last weekend", "this friday", "on the 3rd", "3 days", "2026-1", "2026-03-044", "at 5"),
+        *("yesterdy", "yestrday", "firday", "wensday", "3 dys ago", "some days ago", "2 janury"),
+        *("this friday", "the 3rd", "3 days", "2026-1", "2026-03-044", "at 5"),
         *("about 3 days ago", "since friday", "yesterday sometime"),
-        *("in january", "tmrw", "2026-13-01", "31 feb", "tomorrow", "25:00", "3daysago"),
+        *("last january", "tmrw", "2026-13-01", "31 feb", "tomorrow", "25:00", "3daysago"),
     ],
 )
 @pytest.mark.parametrize("form", ["/sent sam {}", "/replied sam {} yes", "/replied sam yes {}"])
@@ -163,13 +230,14 @@ def test_a_bad_date_never_joins_the_name(form, tail):
         ("/replied no Dr", "name comes first", '/replied "Dr" no'),
         ("/sent last friday", "name is missing", "/sent sam"),
         ("/replied no bob today", "name comes first", "/replied bob no today"),
-        ("/replied bob maybe", "yes or a no", "/replied bob yes"),
-        ("/replied bob 1", "yes or a no", "/replied bob yes"),
-        ("/me Mary Jane", "yes or a no", "/me Mary Jane yes"),
-        ("/replied bob no way #x", "“way” as a date", "/replied bob no yesterday #x"),
-        ('/replied "a, b" no way', "as a date", '/replied "a, b" no yesterday'),
-        ("/sent bob tomorrow", "future", "/sent bob yesterday"),
-        ("/replied a yes\nb no 31 feb", "Nothing is logged", "/replied b no yesterday"),
+        ("/replied bob maybe", "How did it go with Bob", ""),
+        ("/me Mary Jane", "How did it go with Mary Jane", ""),
+        ("/replied bob no reply yet", "Not yet is not a no", "/waiting"),
+        ("/replied bob still nothing", "Not yet is not a no", "/waiting"),
+        ("/replied bob no way #x", "“way” as a date", "/help replied"),
+        ('/replied "a, b" no way', "as a date", "/help replied"),
+        ("/sent bob tomorrow", "future", "/help sent"),
+        ("/replied a yes\nb no 31 feb", "Nothing is logged", "/help replied"),
         ("/replied a yes\n/sent b", "message of its own", ""),
         ("/replied " + "a" * 65 + " yes", "up to 64", ""),
         ("/replied " + "a yes\n" * 51, "up to 50", "/import"),
@@ -183,7 +251,8 @@ def test_a_mistake_is_named_and_mended(message, problem, example):
 
 
 WORDS = """sam Ruby Dr No yes no n 👍 ❌ Tuesday yesterday last ago 3 days 2 jan may 03/04 24/7
-31/31 5pm tomorrow #jobs #1 # " "a" “ ” « » , ; . - @ Inc. and maybe /replied /sent 2025"""
+31/31 5pm tomorrow #jobs #1 # " "a" “ ” « » , ; . - @ Inc. and maybe /replied /sent 2025
+lol to offer not yet"""
 KNOWN = st.sets(st.sampled_from(["sam", "Ruby", "Ruby Tuesday", "Dr No", "No", "#1", "sam, Ruby"]))
 
 
@@ -202,7 +271,7 @@ def follow(message, known, questions_left=12):
 
 
 def check_example(example, known):
-    assert not example or len(read(example, known)) == 1
+    assert not example.startswith(("/replied", "/sent")) or len(read(example, known)) == 1
 
 
 @settings(max_examples=600)
