@@ -98,7 +98,8 @@ def remark_begins(reading: Reading, known: int) -> int:
     After Sam, `okafor` is more name, and `good morning` may not be. Capitals make a name.
     """
     rest = reading.words[known:]
-    if known and " ".join(rest).islower() and rest[0][0].isalpha():
+    remark = " ".join(rest)
+    if known and remark.islower() and remark[0].isalpha() and len(remark) > 1:  # not an initial
         has_news = reading.answer in ("good-news", "bad-news")  # acme cancelled interview
         return known if len(rest) > 1 or has_news or is_everyday(rest[0]) else 0
     return len(reading.words) - 1 if is_filler(reading.words[-1]) else 0

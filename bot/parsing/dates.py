@@ -8,6 +8,7 @@ from calendar import isleap, monthrange
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.errors import AmbiguousError, UserError, quoted
@@ -89,6 +90,7 @@ class When:
     zone: str | None = None  # set if it was typed, so that its day can stay the same
 
 
+@lru_cache(maxsize=1024)  # a sentence asks again for each place where its name may be
 def is_when(text: str) -> bool:
     """Whether `text` has the form of a date, as even `tomorrow` and `31 feb` do."""
     text = text.rstrip(_PUNCTUATION).lower()

@@ -220,7 +220,7 @@ def with_plain_outcomes(line: str, knows: Callable[[str], bool]) -> str:
         is_led = talk_begins(own, knows) < len(own) or (own[1:] and own[-1] in NOTE_LEADS)
         return found[0] if is_led else f" {list(_OUTCOMES)[(found.lastindex or 0) - 1]}"
 
-    return _OUTCOME.sub(plain, line)
+    return _OUTCOME.sub(plain, line, count=2 * MAX_STATEMENTS)
 
 
 def known_length(words: list[str], knows: Callable[[str], bool]) -> int:

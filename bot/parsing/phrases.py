@@ -17,7 +17,6 @@ FILLERS = """ah actually again ahh alright already also and anyway aw bro damn e
 ASIDES = (
     "at last|as (?:usual|always|expected)|of course|after all|in the end|right away|my bad"
     "|guess what|thank god|oh my god|oh no|no surprise|for once|once more|this time"
-    "|wish me luck|fingers crossed|here goes(?: nothing)?"
 )
 
 # With any of these, nothing is logged, even if it stands in what would be a note: it may be
@@ -28,6 +27,7 @@ DOUBTS = """almost apparently dream dreamt dreamed guess hope hopefully idk if i
     supposedly think unless wish would brother sister cousin roommate friend everyone everybody
     🙄 🤔 🙅 🚫""".split()  # noqa: SIM905
 HOPES = ["🤞", "🙏"]  # doubts too, unless it is the user who wrote
+HOPING = "fingers crossed|wish me luck|here goes(?: nothing)?"  # the same, in words
 SUPPOSING = r"\b(?:may|will) have\b"  # even if May and Will are known
 QUESTION_MARKS = "?？¿؟❓❔⁉‽"
 
@@ -38,7 +38,7 @@ NEGATIONS = """no not never nothing without didnt doesnt dont hasnt havent isnt 
     cant""".split()  # noqa: SIM905
 PRONOUNS = ["he", "she", "they", "him", "her", "them", "hes", "shes", "theyve"]
 NOBODY = """it me i you we us my your our someone somebody nobody noone everyone everybody anyone
-    one that this who still yet all people huh hello sorry mean twice""".split()  # noqa: SIM905
+    one that this who still yet all people huh hello sorry mean much twice""".split()  # noqa: SIM905
 # Words of these tables that are names too. Any other needs a capital to be taken for a new name.
 NAMES_TOO = """mia hope will chance snap next line brother sister cousin roommate friend
     recruiter""".split()  # noqa: SIM905
@@ -58,7 +58,8 @@ SPELLINGS = {
 _CLAUSE = (
     "but|then|until|till|except|however|only|i|he|she|they|no|never|nothing|nada|silence|crickets"
     "|did|didnt|hasnt|havent|got|heard|said|back|repl(?:y|ied)|answer(?:ed)?|respon(?:se|ded)"
-    "|called|texted|wrote|ghosted|ignored|rejected|declined|cancell?ed"
+    "|called|phoned|texted|messaged|emailed|wrote|ghosted|ignored|rejected|declined|cancell?ed"
+    "|instead"
 )
 _FREE = rf"(?!(?:{_CLAUSE})\b)[^ @]+"
 _REST = f"{_FREE}(?: {_FREE})*"
@@ -148,7 +149,7 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
             f"|moving (?:me )?forward(?: with (?:me|{_MY_ASK}))?"
             "|(?:recruiter )?(?:(?:invited|moved|asked|called)(?: me)?(?: in| on)? (?:to|for)"
             "|offered|made|gave|sent|booked|scheduled|set up|wants?|extended)"
-            f"(?: me)? (?:{_STEP}|{_PRIZE})|{_STEP} (?:booked|scheduled|invite)"
+            f"(?: me)? {_STEP}|offered(?: me)? {_PRIZE}|{_STEP} (?:booked|scheduled|invite)"
             "|interview|offer|warm",
         ),
         f"{_RECEIVED}{_STEP}(?: invite| booked| scheduled)? (?:from|with|at) @",
@@ -164,7 +165,7 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
             _COLD,
             f"{_REFUSED}(?: me| {_MY_ASK})?|curt|(?:turned|shot) (?:me down|down {_MY_ASK})"
             f"|rejection"
-            f"|(?:{_SAID}|saying) no(?: thanks| way| to {_REST})?|a no|a rejection|passed"
+            f"|(?:{_SAID}|saying) no(?: thanks| way| to {_REST})?|a no|a rejection"
             "|let me down(?: gently| easy)?|blew me off"
             f"|(?:{_SAID} )?(?:hes |shes |theyre )?(?:not|isnt|arent) interested"
             "|(?:isnt|arent|not|wont be|decided not to) (?:moving|move|going) forward"
@@ -176,7 +177,7 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
             " out))|(?:only )?wants to be friends",
         ),
         f"{_RECEIVED}(?:an? |another |the )?rejection(?: {_THING})? from @",
-        f"{_I}(?:got |was )?(?:{_REFUSED}|turned down|shot down) (?:by|from|at) @",
+        f"{_I}(?:got |was )?(?:(?:{_REFUSED}|turned down|shot down) by|rejected (?:from|at)) @",
         f"{_I}didnt get the (?:@ (?:job|role)|(?:job|role) (?:at|with) @)",
         f"{_RECEIVED}(?:an?|another|the) @ rejection",
         "(?:its|got) a no from @",
@@ -245,11 +246,15 @@ STATEMENTS: dict[tuple[str, str], list[str]] = {
 CHEER = "(?:yes|great|nice)"  # may stand before or after a statement
 # Words that may follow a statement, and are kept as its note.
 TOPICS = "about|re|regarding|asking|saying"
-NOTE = f"(?:on|via|over|by|through|{TOPICS}|after|within|for (?:a|an|the)) {_REST}"
+NOTE = (
+    f"(?:on|via|over|by|through) (?:(?:a|an|the|my|his|her|their) )?{_FREE}(?: {_FREE})?"
+    f"|(?:{TOPICS}|after|within|for (?:a|an|the)) {_REST}"
+)
 # But not these, which say when it happened in a way that `dates` cannot read.
 UNREAD_DATE = (
-    r"(?:on|over|by|through)\b.*\b(?:\w*days?|weeks?|weekend|months?|years?|time|ago|tomorrow|eve"
-    r"|morning|night|christmas|xmas|easter|halloween|thanksgiving|summer|break|[0-9]\S*)\b.*"
+    r"(?:on|over|by|through|after(?! (?:[0-9]|an? |two|three)))\b.*\b(?:\w*days?|weeks?|weekend"
+    r"|months?|years?|time|ago|tomorrow|eve|morning|night|christmas|xmas|easter|halloween"
+    r"|thanksgiving|summer|break|first|second|third|\w+th|[0-9]\S*)\b.*"
 )
 # Beside these, `on friday` may be the day of what was arranged, not of the news.
 APPOINTMENT = r"^(?!(?:i )?had).*\b(?:interview|screen|round|onsite|date|(?:yes|agreed|wants?) to)"

@@ -22,6 +22,7 @@ IsKnown = Callable[[str], bool]  # takes a name's key
 _WORD = re.compile(r"[#@]?\w+(?:['’./:&+-]\w+)*|\S")
 _JOINT = re.compile(r"([\n,;]|[.!]+ | (?:but|and|then) )", re.IGNORECASE)
 _ASIDE = re.compile(rf"\b(?:{phrases.ASIDES})\b", re.IGNORECASE)
+_HOPING = re.compile(phrases.HOPING, re.IGNORECASE)
 _STILL = ("yet", "still", "far")
 _LOOKS_BACK = re.compile("yesterday|ago|last|today|this|now", re.IGNORECASE)
 _SMALL_WORDS = {
@@ -93,7 +94,7 @@ def _outcome_of(sent: Sentence, clause: str, is_known: IsKnown) -> Sentence | No
 
 def read(text: str, is_known: IsKnown) -> Sentence | None:
     """What one clause states. A name that is known wins, but a new one is found too."""
-    words = _WORD.findall(_ASIDE.sub("", text))
+    words = _WORD.findall(_HOPING.sub("🤞", _ASIDE.sub("", text)))
     if len(words) > MAX_WORDS or _has_question_mark(text):
         return None
     if re.search(phrases.SUPPOSING, text.lower()):

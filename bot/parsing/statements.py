@@ -88,9 +88,13 @@ class Reader:
         rest, note = grammar.split_note(entry)
         if self.answers:
             self._check_outcome(rest, entry, self.answers)
-        elif (split := grammar.split_follow_up(rest))[1] and not self._known(self._readings(rest)):
-            unmarked = self._statements(_noted(split[0], note))
-            return [replace(each, follow_up=True) for each in unmarked]
+            return self._with_note(rest, note)
+        unmarked, is_follow_up = grammar.split_follow_up(rest)
+        if not is_follow_up or self._known(self._readings(rest)):
+            return self._with_note(rest, note)
+        return [replace(each, follow_up=True) for each in self._with_note(unmarked, note)]
+
+    def _with_note(self, rest: str, note: str) -> list[Statement]:
         if not note and not grammar.NOTE_LEADS.isdisjoint(rest.split()):
             rest, note = self._without_phrase(rest)
         if not note:

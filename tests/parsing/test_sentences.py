@@ -1,4 +1,7 @@
-"""`phrasings.tsv` holds model-written messages, each with its model-labelled meaning and name."""
+"""The tables hold model-written messages, each with its model-labelled meaning and name.
+
+The grammar was built on `phrasings.tsv`. It is only measured on `unseen.tsv`.
+"""
 
 from pathlib import Path
 
@@ -9,14 +12,17 @@ from bot.parsing import sentences
 from tests.parsing.aids import jumbles
 
 KNOWN = {"sam", "bob", "alice", "mary jane", "acme", "google", "hope", "will"}
-LINES = Path(__file__).with_name("phrasings.tsv").read_text("utf-8").splitlines()
-PHRASINGS = [[*line.split("\t"), ""][:3] for line in LINES]
 LABELS = {
     "replied good-news": "good",
     "replied bad-news": "bad",
     "me yes": "me-yes",
     "me no": "me-no",
 }
+
+
+def phrasings(table):
+    lines = Path(__file__).with_name(f"{table}.tsv").read_text("utf-8").splitlines()
+    return [[*line.split("\t"), ""][:3] for line in lines]
 
 
 def meaning(text):
@@ -28,16 +34,18 @@ def meaning(text):
     return LABELS.get(f"{found.command} {answer}", answer or found.command), found.names[0].lower()
 
 
-def test_no_phrasing_is_logged_wrongly():
-    for text, label, name in PHRASINGS:
+@pytest.mark.parametrize("table", ["phrasings", "unseen"])
+def test_no_phrasing_is_logged_wrongly(table):
+    for text, label, name in phrasings(table):
         found = meaning(text)
         assert found in (None, (label, name.lower())) or found[0] == "waiting", text
 
 
-def test_nearly_all_statements_are_understood():
-    stated = [each for each in PHRASINGS if each[1] not in ("ask", "none")]
+@pytest.mark.parametrize(("table", "share"), [("phrasings", 0.95), ("unseen", 0.85)])
+def test_most_statements_are_understood(table, share):
+    stated = [each for each in phrasings(table) if each[1] not in ("ask", "none")]
     understood = [text for text, label, name in stated if meaning(text) == (label, name.lower())]
-    assert len(understood) >= 0.95 * len(stated)
+    assert len(understood) >= share * len(stated)
 
 
 @pytest.mark.parametrize(
@@ -62,6 +70,12 @@ def test_nearly_all_statements_are_understood():
         "sam replied ❓",
         "will have replied",
         "job at acme",
+        "sam wants a job",
+        "fingers crossed sam replied",
+        "applied to acme but declined",
+        "sam didn't reply on insta, emailed me",
+        "sam didn't reply by text just a call",
+        "texted sam after christmas",
         "sam replied, oh wait no",
         "sam replied ❌",
         "sam has an interview",

@@ -83,6 +83,7 @@ def test_hurried_typing(message, meant):
         ("/sent sam again yesterday #x", "Sam|2026-03-01|#x"),
         ("/sent sam so young", None),
         ("/sent sam okafor", "Sam Okafor"),
+        ("/sent sam b", "Sam B"),
         ("/sent Sam Good", "Sam Good"),
         ("/replied sam finally yes", "Sam|yes"),
         ("/replied kim yes lol, sam no again", "Kim|yes / Sam|no"),
