@@ -278,7 +278,7 @@ def _tap(data: str, admitted: bool, again: bool, turn: Turn) -> Reply | Job:
 
 def _conclude(turn: Turn, change_id: int, summary: str) -> Reply:
     """Finishes a job whose change was made just before a crash, and gives the card that it owed."""
-    apply.complete(turn.book)
+    apply.complete(turn.book, turn.time)
     return Reply(html("Done: {}.", Markup(summary)), [[undo.button(change_id)]])
 
 

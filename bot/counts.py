@@ -13,6 +13,7 @@ from storage.book import Book
 from storage.models import DEFAULT_WAIT_HOURS, Entry, Person, Side, Tally
 
 RECENT = 20
+MOVED_AT_A_TIME = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +69,29 @@ def catch_up(book: Book, now: int) -> bool:
 
     It touches only the attempts that have changed since last time. False if there were none.
     """
+    moved = False
+    while entries.moving_from(book):
+        move_deadlines(book, now)
+        moved = True
+    stale = entries.with_stale_deadlines(book, now)
+    _set_deadlines(book, stale, now)
+    return moved or bool(stale)
+
+
+def move_deadlines(book: Book, now: int) -> None:
+    """One slice of the work that a new wait brings."""
+    start = entries.moving_from(book)
+    end = start + MOVED_AT_A_TIME
+    _set_deadlines(book, entries.attempts_numbered(book, start, end), now)
+    book.mark(moving_from=end if end <= book.last_id else 0)
+
+
+def _set_deadlines(book: Book, attempts: list[tuple[int, list[str]]], now: int) -> None:
     by_wait = defaultdict(list)
-    for entry_id, tags in entries.with_stale_deadlines(book, now):
+    for entry_id, tags in attempts:
         by_wait[wait_hours(book, tags)].append(entry_id)
     for hours, ids in by_wait.items():
         entries.set_deadlines(book, ids, 3600 * hours, now)
-    return bool(by_wait)
 
 
 def of_person(book: Book, person: Person, now: int, side: Side = "them") -> Record:

@@ -75,10 +75,24 @@ def with_stale_deadlines(book: Book, now: int) -> list[tuple[int, list[str]]]:
     return book.connection.execute(sql, (book.id, now)).fetchall()
 
 
+def moving_from(book: Book) -> int:
+    """The id from which deadlines may still be those of an earlier wait, or else 0."""
+    sql = "SELECT total(moving_from) FROM books WHERE id = ?"
+    return int(book.connection.execute(sql, (book.id,)).fetchone()[0])
+
+
+def attempts_numbered(book: Book, start: int, end: int) -> list[tuple[int, list[str]]]:
+    """The id and tags of each entry with a deadline, from one id up to another."""
+    sql = """SELECT id, tags FROM entries
+        WHERE book = ? AND id >= ? AND id < ? AND (+sent OR +outcome = 'waiting')"""
+    return book.connection.execute(sql, (book.id, start, end)).fetchall()
+
+
 def set_deadlines(book: Book, ids: list[int], wait: int, now: int) -> None:
     book.connection.execute(
         """UPDATE entries SET due = time + ?3, ended = time + ?3 <= ?4
-        WHERE book = ?1 AND id IN (SELECT value FROM json_each(?2))""",
+        WHERE book = ?1 AND id IN (SELECT value FROM json_each(?2))
+        AND (due, ended) != (time + ?3, time + ?3 <= ?4)""",
         (book.id, ids, wait, now),
     )
 

@@ -150,7 +150,7 @@ def _carry_out(turn: Turn, private: Plan, in_groups: list[Plan], reply: Reply) -
         what = f"the import of {counted(total, 'entry')}" if total else "the import"
         undo.offer(replace(turn, book=private.book), what, reply)
     for plan, _ in staged:
-        apply.complete(plan.book)
+        apply.complete(plan.book, turn.time)
     reply.text = Markup(reply.text) + _recent_people(private.book)
     return reply
 

@@ -7,13 +7,14 @@ from bot.core import buttons, dispatch, text
 from bot.core.messages import Button, Reply
 from bot.core.registry import action, command
 from bot.core.text import code, html, lines
-from bot.core.turn import Turn
+from bot.core.turn import Job, Turn
 from bot.errors import UserError, quoted
 from bot.features import outlook, undo
 from bot.parsing.dates import Now, parse_wait
 from bot.parsing.names import clean_tag
 from bot.parsing.words import parse_answer
 from bot.parsing.zones import city, parse_zone
+from bot.transfer import apply
 from storage.models import Settings, Tag
 
 _ORDERS = {"dmy": "dmy", "day/month": "dmy", "mdy": "mdy", "month/day": "mdy", "ask": None}
@@ -33,7 +34,7 @@ _CITIES = ("Los Angeles", "New York", "London", "Berlin", "Kolkata", "Sydney")
     topic="Manage",
     menu=11,
 )
-def settings_command(turn: Turn, typed: str) -> Reply:
+def settings_command(turn: Turn, typed: str) -> Reply | Job:
     words = typed.split()
     tags = [word for word in words if word.startswith("#")]
     name, *values = [word for word in words if word not in tags] or [""]
@@ -55,7 +56,13 @@ def settings_command(turn: Turn, typed: str) -> Reply:
             raise UserError(f"There is no setting called {quoted(name)}.")
     reply = _overview(turn)
     reply.prepend(news + ".", "")
-    return undo.offer(turn, f"the change to {what}", reply)
+    undo.offer(turn, f"the change to {what}", reply)
+    return turn.sized(0 if apply.is_complete(turn.book) else turn.book.last_id, _applied, reply)
+
+
+def _applied(turn: Turn, reply: Reply) -> Reply:
+    apply.complete(turn.book, turn.time)
+    return reply
 
 
 def _overview(turn: Turn) -> Reply:

@@ -11,7 +11,7 @@ from bot.core.turn import Job, Turn
 from bot.errors import NoticeError
 from bot.features import bets, odds
 from bot.transfer import apply
-from storage import batches, entries, journal, people
+from storage import entries, journal, people
 from storage.models import Change
 
 _OVERTAKEN = "Something newer is in the way, or it is already gone, so nothing was undone."
@@ -49,14 +49,14 @@ def undo_card(turn: Turn, change_id: int) -> Reply | Job:
 
 
 def _complete(turn: Turn, summary: str) -> Reply:
-    apply.complete(turn.book)
+    apply.complete(turn.book, turn.time)
     return Reply(_headline(summary))
 
 
 def _undone(turn: Turn, change: Change) -> Reply | Job:
-    if batches.is_revising(turn.book):
+    if not apply.is_complete(turn.book):
         turn.book.insert(Change(0, "mistake", turn.source, summary=change.summary))
-        return Job("files", _complete, (change.summary,))
+        return turn.sized(turn.book.last_id, _complete, change.summary)
     headline = _headline(change.summary)
     if len(change.mentions) == 1 and people.is_known(turn.book, change.mentions[0]):
         person = people.find(turn.book, change.mentions[0])

@@ -137,7 +137,7 @@ def _confirm_all(turn: Turn, subject: Subject, shown_at: int) -> Reply:
     with transaction():
         apply.finish(plan, batch, clock)
         change = turn.record(summary)
-    apply.complete(book)
+    apply.complete(book, turn.time)
     rest = show(turn, subject)
     rest.prepend(f"Noted: {summary}. A late reply can still change any of them.", "")
     rest.add_buttons([undo.button(change.id)])

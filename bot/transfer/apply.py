@@ -12,7 +12,7 @@ from msgspec import to_builtins
 from bot import counts
 from bot.errors import UserError
 from bot.transfer.plan import Plan
-from storage import batches
+from storage import batches, entries
 from storage.book import Book
 from storage.models import Batch, Entry
 
@@ -54,9 +54,9 @@ def stage(plan: Plan, clock: Clock, transaction: Transaction) -> Batch:
     for number, person in enumerate(newcomers, batch.id + 1):
         person.id = number
     in_chunks(batches.write, newcomers)
-    entries = _entries(plan, batch, first_id=batch.id + 1 + len(newcomers))
+    rows = _entries(plan, batch, first_id=batch.id + 1 + len(newcomers))
     # Some indexes run by person and some by time. This way a chunk touches few pages of either.
-    for stretch in _chunks(entries, ROWS_SORTED_TOGETHER):
+    for stretch in _chunks(rows, ROWS_SORTED_TOGETHER):
         in_chunks(batches.write, sorted(stretch, key=attrgetter("person")))
     twins = ((entry.id, row.written, row.outcome) for row, entry in plan.typed_twins)
     in_chunks(batches.note_spellings, twins)
@@ -79,12 +79,21 @@ def finish(plan: Plan, batch: Batch, clock: Clock) -> None:
             book.change(row, **values)
 
 
-def complete(book: Book) -> None:
-    """After `finish` or its Undo, makes the revisions that did not fit in that transaction."""
-    while batches.is_revising(book):
+def is_complete(book: Book) -> bool:
+    return not (batches.is_revising(book) or entries.moving_from(book))
+
+
+def complete(book: Book, now: int) -> None:
+    """After `finish`, a new wait or their Undo, does what did not fit in that transaction."""
+    while not is_complete(book):
         with transaction_for(book)():
-            batches.revise(book.connection, book.id)
-        sleep(PAUSE_SECONDS)
+            if entries.moving_from(book):
+                counts.move_deadlines(book, now)
+            else:
+                batches.revise(book.connection, book.id)
+                counts.catch_up(book, now)  # reopened attempts need their deadlines
+        if not book.connection.in_transaction:
+            sleep(PAUSE_SECONDS)
 
 
 def transaction_for(book: Book) -> Transaction:

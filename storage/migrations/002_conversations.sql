@@ -25,13 +25,16 @@ WHEN new.due AND (
     UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND id = new.id;
 END;
 
+-- A new wait can move more deadlines than one transaction should, so they follow in slices.
+-- The entries from this id on are still to be looked at. 0 for none.
+ALTER TABLE books ADD COLUMN moving_from INTEGER NOT NULL DEFAULT 0;
+
 CREATE TRIGGER book_wait_changed AFTER UPDATE OF wait_hours ON settings BEGIN
-    UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND (sent OR outcome = 'waiting');
+    UPDATE books SET moving_from = 1 WHERE id = new.book;
 END;
 
 CREATE TRIGGER tag_wait_changed AFTER UPDATE OF wait_hours ON tags BEGIN
-    UPDATE entries SET due = 0, ended = 0 WHERE book = new.book AND (sent OR outcome = 'waiting')
-    AND new.name IN (SELECT value FROM json_each(tags));
+    UPDATE books SET moving_from = 1 WHERE id = new.book;
 END;
 
 CREATE INDEX entries_open ON entries (book, time) WHERE outcome = 'waiting';

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from bot import counts
 from bot.core.messages import Text
 from bot.transfer import apply
 from storage import batches
@@ -21,6 +22,7 @@ def table(outcome):
 @pytest.fixture(autouse=True)
 async def many_overdue(ann, monkeypatch):
     monkeypatch.setattr(batches, "SWEEP_ROWS", 4)
+    monkeypatch.setattr(counts, "MOVED_AT_A_TIME", 4)
     monkeypatch.setattr("bot.core.turn.QUICK_ROWS", 10)
     await (await ann.upload(table("waiting"))).tap("Import")
 
@@ -33,14 +35,24 @@ async def settle_by_tap(ann):
     return await (await ann.say("/waiting")).tap("No reply to all")
 
 
-@pytest.mark.parametrize("settle", [settle_by_import, settle_by_tap])
-async def test_no_transaction_settles_or_reopens_more_than_a_slice(ann, monkeypatch, settle):
+async def wait_longer(ann):
+    return await ann.say("/settings wait 365 days")
+
+
+@pytest.mark.parametrize(
+    ("settle", "condition", "most"),
+    [
+        (settle_by_import, "outcome = 'waiting'", 4),
+        (settle_by_tap, "outcome = 'waiting'", 4),
+        (settle_by_tap, "state = 'overdue'", 8),  # Undo's first slice is dated with its second
+        (wait_longer, "state = 'overdue'", 4),
+    ],
+)
+async def test_no_transaction_changes_more_than_a_slice(ann, monkeypatch, settle, condition, most):
     left, commit = [ATTEMPTS], Connection.commit
 
     def watched(connection):
-        left.append(
-            connection.execute("SELECT total(outcome = 'waiting') FROM entries").fetchone()[0]
-        )
+        left.append(connection.execute(f"SELECT total({condition}) FROM entries").fetchone()[0])
         commit(connection)
 
     monkeypatch.setattr(Connection, "commit", watched)
@@ -48,15 +60,21 @@ async def test_no_transaction_settles_or_reopens_more_than_a_slice(ann, monkeypa
     assert left[-1] == 0
     assert "Undone" in await card.tap("Undo")
     assert left[-1] == ATTEMPTS
-    assert max(abs(after - before) for before, after in pairwise(left)) == 4
+    assert max(abs(after - before) for before, after in pairwise(left)) == most
 
 
 async def test_what_a_crash_interrupted_is_finished_later(world, ann, monkeypatch):
-    monkeypatch.setattr(apply, "complete", lambda _: None)
+    monkeypatch.setattr(apply, "complete", lambda *_: None)
     await settle_by_import(ann)
     assert "21 are unconfirmed" in await ann.say("/odds sam")
     await world.tidy()
     assert "unconfirmed" not in await ann.say("/odds sam")
+
+
+async def test_a_new_wait_holds_even_if_a_crash_came_before_any_deadline_moved(ann, monkeypatch):
+    monkeypatch.setattr(apply, "complete", lambda *_: None)
+    await wait_longer(ann)
+    assert "25 waiting" in await ann.say("/people")
 
 
 async def test_an_undo_that_is_replayed_takes_back_nothing_more(ann):
