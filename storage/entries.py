@@ -58,7 +58,7 @@ def tallies_within(book: Book, tag: str) -> dict[int, Tally]:
     rows = book.connection.execute(
         f"""SELECT person, state, count(*) FROM live_entries WHERE book = ?1 AND {about}
         AND person NOT IN (SELECT id FROM people WHERE book = ?1 AND archived)
-        GROUP BY person, state ORDER BY max(coalesce(settled, time)) DESC, max(id) DESC""",
+        GROUP BY +person, state ORDER BY max(coalesce(settled, time)) DESC, max(id) DESC""",
         (book.id, value),
     )
     tallies: dict[int, Tally] = defaultdict(Tally)

@@ -23,11 +23,11 @@ CREATE TABLE books (
     paused BOOLEAN NOT NULL DEFAULT 0, moving_from INTEGER NOT NULL DEFAULT 0, ignored INTEGER NOT NULL DEFAULT 0, looked INTEGER NOT NULL DEFAULT 0, auto TEXT NOT NULL DEFAULT '', auto_since INTEGER NOT NULL DEFAULT 0,      -- the user has blocked the bot
     UNIQUE (chat, user)
 );
-INSERT INTO "books" VALUES(1,1,1,'',142,'',1772802487,1772798400,0,0,0,0,'',0);
+INSERT INTO "books" VALUES(1,1,1,'',145,'',1772802548,1772798400,0,0,0,0,'',0);
 INSERT INTO "books" VALUES(2,-100,1,'Ann',9,'',0,0,0,0,0,0,'',0);
 INSERT INTO "books" VALUES(3,-100,2,'Bob',7,'',0,0,0,0,0,0,'',0);
 INSERT INTO "books" VALUES(4,2,2,'',20,'',0,0,0,0,0,0,'on',1772555796);
-INSERT INTO "books" VALUES(5,3,3,'',19,'',1772801572,0,0,0,0,0,'',0);
+INSERT INTO "books" VALUES(5,3,3,'',19,'',1772801816,0,0,0,0,0,'',0);
 CREATE TABLE changes (
     book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
     id INTEGER NOT NULL,
@@ -65,38 +65,39 @@ INSERT INTO "changes" VALUES(1,51,'change','22','replied 3eee9e9e067a','Tom, rep
 INSERT INTO "changes" VALUES(1,54,'change','23','replied 9db573299929','Thomas, no reply','["thomas"]','[["people",[52],null,{}],["entries",[53],null,{}]]',0);
 INSERT INTO "changes" VALUES(1,55,'change','','','merging Thomas into Tom','["thomas","tom"]','[["entries",[53],{"person":52},{"person":49}],["people",[52],{"id":52,"name":"Thomas","key":"thomas","archived":false,"outlook":null,"base_rate":null,"guess":null,"guessed":null,"signs":{},"former_names":[],"contacts":[]},null],["people",[49],{"former_names":[]},{"former_names":["Thomas"]}]]',0);
 INSERT INTO "changes" VALUES(1,56,'change','','','deleting Tom, no reply on Mon 2 Mar','["tom"]','[["entries",[53],{"id":53,"person":49,"time":1772454203,"outcome":"no","side":"them","tags":[],"settled":null,"sent":false,"remind_from":null,"guess":null,"batch":0,"written":null,"imported_as":null,"follow_ups":[],"zone":null,"news":null,"note":"","seen":false,"exact":false,"bet":null},null]]',0);
-INSERT INTO "changes" VALUES(1,81,'change','NTabOAjv','','the import of 11 entries','[]','[["batches",[58],{"live":false},{"live":true}]]',0);
-INSERT INTO "changes" VALUES(1,86,'change','vKgHvuI9','','the import of 1 entry','[]','[["batches",[83],{"live":false},{"live":true}]]',0);
+INSERT INTO "changes" VALUES(1,81,'change','sL37+yl9','','the import of 11 entries','[]','[["batches",[58],{"live":false},{"live":true}]]',0);
+INSERT INTO "changes" VALUES(1,86,'change','VVAQFN9B','','the import of 1 entry','[]','[["batches",[83],{"live":false},{"live":true}]]',0);
 INSERT INTO "changes" VALUES(1,89,'change','29','replied 17ee62bca126','Initech, replied, bad news','["initech"]','[["people",[87],null,{}],["entries",[88],null,{}]]',0);
 INSERT INTO "changes" VALUES(1,92,'change','30','replied 1dd56d05b6c1','Hooli, replied, good news','["hooli"]','[["people",[90],null,{}],["entries",[91],null,{}]]',0);
 INSERT INTO "changes" VALUES(1,95,'change','38','sent 8a511012f679','Max, waiting','["max"]','[["people",[93],null,{}],["entries",[94],null,{"outcome":"waiting"}]]',0);
 INSERT INTO "changes" VALUES(1,96,'change','39','sent 8a511012f679','Max, follow-up','["max"]','[["entries",[94],{"follow_ups":[]},{"follow_ups":[1772798522]}]]',0);
 INSERT INTO "changes" VALUES(1,99,'change','40','replied a79024cb6d69','Pepe, no reply','["pepe"]','[["entries",[98],null,{}]]',0);
 INSERT INTO "changes" VALUES(1,102,'change','41','replied b763ed519a6a','Alcie, no reply','["alcie","alice"]','[["people",[100],null,{}],["entries",[101],null,{}]]',0);
-INSERT INTO "changes" VALUES(1,104,'change','42','guess 6844c4d98e80','your 5% guess on Alicee','["alice","alicee"]','[["people",[103],null,{}],["people",[103],{"guess":null,"guessed":null},{"guess":0.05,"guessed":1772798705}]]',0);
-INSERT INTO "changes" VALUES(1,105,'mistake','43','replied ddd9c40767f9','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,106,'mistake','44','sent ddd9c40767f9','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,107,'mistake','45','me ddd9c40767f9','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,108,'mistake','54','guess ddd9c40767f9','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,109,'mistake','74','replied a9b430c0c0f8','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,112,'mistake','75','replied 7853dd484d96','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,116,'mistake','77','invite 360d90e5091c','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,121,'change','85','replied 2523dbca019a','Sam, no reply','["sam"]','[["entries",[120],null,{}]]',0);
-INSERT INTO "changes" VALUES(1,122,'mistake','97','said:sent cbcd667d02c2','','[]','[]',0);
-INSERT INTO "changes" VALUES(1,126,'change','99','replied aaef2f3fe238','Wayne, no reply','["wayne"]','[["people",[124],null,{}],["entries",[125],null,{}]]',0);
-INSERT INTO "changes" VALUES(1,130,'change','100','sent 76124bdc974f','Stark, waiting','["stark"]','[["people",[128],null,{}],["entries",[129],null,{"outcome":"waiting"}]]',0);
-INSERT INTO "changes" VALUES(1,132,'mistake','104','invite 360d90e5091c','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,105,'change','42','replied aaef2f3fe238','Wayne, no reply','["wayne"]','[["people",[103],null,{}],["entries",[104],null,{}]]',0);
+INSERT INTO "changes" VALUES(1,109,'change','43','sent 76124bdc974f','Stark, waiting','["stark"]','[["people",[107],null,{}],["entries",[108],null,{"outcome":"waiting"}]]',0);
+INSERT INTO "changes" VALUES(1,110,'change','45','said:sent 81b66e524c3f','Stark, follow-up','["stark"]','[["entries",[108],{"follow_ups":[]},{"follow_ups":[1772798888]}]]',0);
+INSERT INTO "changes" VALUES(1,114,'change','46','guess 6844c4d98e80','your 5% guess on Alicee','["alice","alicee"]','[["people",[113],null,{}],["people",[113],{"guess":null,"guessed":null},{"guess":0.05,"guessed":1772798949}]]',0);
+INSERT INTO "changes" VALUES(1,115,'mistake','47','replied ddd9c40767f9','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,116,'mistake','48','sent ddd9c40767f9','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,117,'mistake','49','me ddd9c40767f9','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,118,'mistake','58','guess ddd9c40767f9','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,119,'mistake','78','replied a9b430c0c0f8','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,122,'mistake','79','replied 7853dd484d96','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,126,'mistake','81','invite 360d90e5091c','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,131,'change','89','replied 2523dbca019a','Sam, no reply','["sam"]','[["entries",[130],null,{}]]',0);
+INSERT INTO "changes" VALUES(1,132,'mistake','101','said:sent cbcd667d02c2','','[]','[]',0);
+INSERT INTO "changes" VALUES(1,135,'mistake','105','invite 360d90e5091c','','[]','[]',0);
 INSERT INTO "changes" VALUES(2,3,'change','26','replied 6ddeee6d6d48','Dave, replied','["dave"]','[["people",[1],null,{}],["entries",[2],null,{}]]',0);
 INSERT INTO "changes" VALUES(2,6,'change','31','sent 65ed8be716c9','Erin, waiting','["erin"]','[["people",[4],null,{}],["entries",[5],null,{"outcome":"waiting"}]]',0);
 INSERT INTO "changes" VALUES(2,7,'change','32','replied 5f3ba3de2f92','Erin, replied','["erin"]','[["entries",[5],{"outcome":"waiting","settled":null},{"outcome":"yes","settled":1772454752}]]',0);
 INSERT INTO "changes" VALUES(3,3,'change','27','replied a6cdfe24d7e0','Dave, no reply','["dave"]','[["people",[1],null,{}],["entries",[2],null,{}]]',0);
 INSERT INTO "changes" VALUES(3,7,'change','33','sent b1f8403cebe8','Fay, waiting','["fay"]','[["people",[5],null,{}],["entries",[6],null,{"outcome":"waiting"}]]',0);
 INSERT INTO "changes" VALUES(4,3,'change','35','replied 57ee5b033806','Lee, replied','["lee"]','[["people",[1],null,{}],["entries",[2],null,{}]]',0);
-INSERT INTO "changes" VALUES(4,20,'change','2hSppCIb','','the import of 3 entries','[]','[["batches",[14],{"live":false},{"live":true}],["chats",[19],null,{}]]',0);
-INSERT INTO "changes" VALUES(5,11,'change','87','replied 47b9fd548866','5 entries','["bob","kim","lee","max","sam"]','[["people",[1],null,{}],["entries",[2],null,{}],["people",[3],null,{}],["entries",[4],null,{}],["people",[5],null,{}],["entries",[6],null,{}],["people",[7],null,{}],["entries",[8],null,{}],["people",[9],null,{}],["entries",[10],null,{}]]',0);
-INSERT INTO "changes" VALUES(5,14,'change','89','sent a9b430c0c0f8','Sam, waiting','["sam"]','[["entries",[13],null,{"outcome":"waiting"}]]',0);
-INSERT INTO "changes" VALUES(5,17,'change','90','replied 096be3b76f82','Zed, replied','["zed"]','[["people",[15],null,{}],["entries",[16],null,{}]]',0);
-INSERT INTO "changes" VALUES(5,19,'change','91','guess 37f946de6ee0','your 5% guess on Zedd','["zed","zedd"]','[["people",[18],null,{}],["people",[18],{"guess":null,"guessed":null},{"guess":0.05,"guessed":1772801694}]]',0);
+INSERT INTO "changes" VALUES(4,20,'change','SIlI8MJW','','the import of 3 entries','[]','[["batches",[14],{"live":false},{"live":true}],["chats",[19],null,{}]]',0);
+INSERT INTO "changes" VALUES(5,11,'change','91','replied 47b9fd548866','5 entries','["bob","kim","lee","max","sam"]','[["people",[1],null,{}],["entries",[2],null,{}],["people",[3],null,{}],["entries",[4],null,{}],["people",[5],null,{}],["entries",[6],null,{}],["people",[7],null,{}],["entries",[8],null,{}],["people",[9],null,{}],["entries",[10],null,{}]]',0);
+INSERT INTO "changes" VALUES(5,14,'change','93','sent a9b430c0c0f8','Sam, waiting','["sam"]','[["entries",[13],null,{"outcome":"waiting"}]]',0);
+INSERT INTO "changes" VALUES(5,17,'change','94','replied 096be3b76f82','Zed, replied','["zed"]','[["people",[15],null,{}],["entries",[16],null,{}]]',0);
+INSERT INTO "changes" VALUES(5,19,'change','95','guess 37f946de6ee0','your 5% guess on Zedd','["zed","zedd"]','[["people",[18],null,{}],["people",[18],{"guess":null,"guessed":null},{"guess":0.05,"guessed":1772801938}]]',0);
 CREATE TABLE chats (
     book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
     id INTEGER NOT NULL,
@@ -126,32 +127,34 @@ CREATE TABLE drafts (
     content JSON TEXT NOT NULL,
     PRIMARY KEY (book, id)
 ) WITHOUT ROWID;
-INSERT INTO "drafts" VALUES(1,57,1772454325,'["NTabOAjv","import","file.csv",0,null,[],false,{},"file.csv"]');
-INSERT INTO "drafts" VALUES(1,82,1772454325,'["vKgHvuI9","import","file.csv",0,null,[],false,{},"file.csv"]');
-INSERT INTO "drafts" VALUES(1,97,1772798522,'["qWvky/OU","new_attempt",93,96,1772798522,[],null,"them",0,false,null,""]');
-INSERT INTO "drafts" VALUES(1,110,1772800657,'["","retype","replied","\"sam\" yes",1772800657,"74","replied a9b430c0c0f8"]');
-INSERT INTO "drafts" VALUES(1,111,1772800657,'["","retype","replied","\"sam\" no",1772800657,"74","replied a9b430c0c0f8"]');
-INSERT INTO "drafts" VALUES(1,113,1772800718,'["","retype","replied","\"zed\" yes",1772800718,"75","replied 7853dd484d96"]');
-INSERT INTO "drafts" VALUES(1,114,1772800718,'["","retype","replied","\"zed\" no",1772800718,"75","replied 7853dd484d96"]');
-INSERT INTO "drafts" VALUES(1,117,1772800840,'["","sign_if_not",["invite",1772800840,"77","invite 360d90e5091c"],"wink","wink 10%",""]');
-INSERT INTO "drafts" VALUES(1,118,1772800840,'["","sign_if_not",["invite",1772800840,"77","invite 360d90e5091c"],"wink","wink 50%",""]');
-INSERT INTO "drafts" VALUES(1,119,1772800840,'["","sign_if_not",["invite",1772800840,"77","invite 360d90e5091c"],"wink","wink 90%",""]');
-INSERT INTO "drafts" VALUES(1,123,1772802060,'["","retype","sent","\"yara\"",1772802060,"97","said:sent cbcd667d02c2"]');
-INSERT INTO "drafts" VALUES(1,127,1772802182,'["eeJWH54x","retag",126,1772802182,[{"name":"Wayne","answer":"no","when":null,"tags":["jobs"],"attempt":0,"news":null,"note":"","follow_up":false}],"them"]');
-INSERT INTO "drafts" VALUES(1,133,1772802487,'["","sign_if_not",["invite",1772802487,"104","invite 360d90e5091c"],"wink","wink 10%",""]');
-INSERT INTO "drafts" VALUES(1,134,1772802487,'["","sign_if_not",["invite",1772802487,"104","invite 360d90e5091c"],"wink","wink 50%",""]');
-INSERT INTO "drafts" VALUES(1,135,1772802487,'["","sign_if_not",["invite",1772802487,"104","invite 360d90e5091c"],"wink","wink 90%",""]');
-INSERT INTO "drafts" VALUES(1,136,1772802487,'["","retype","invite","wink 10% 10%",1772802487,"104","invite 360d90e5091c"]');
-INSERT INTO "drafts" VALUES(1,137,1772802487,'["","retype","invite","wink 10% 50%",1772802487,"104","invite 360d90e5091c"]');
-INSERT INTO "drafts" VALUES(1,138,1772802487,'["","retype","invite","wink 10% 90%",1772802487,"104","invite 360d90e5091c"]');
-INSERT INTO "drafts" VALUES(1,139,1772802487,'["DwhlPeWM","statements",["replied",1772802487,"",""],[{"name":"Sam","answer":"yes","when":{"time":1772802487,"latest":1772802487,"zone":null},"tags":[],"attempt":0,"news":null,"note":"","follow_up":false}],"them"]');
-INSERT INTO "drafts" VALUES(1,140,1772802487,'["","preview","upload.csv",0,null,{"date_order":"dmy"},"upload.csv"]');
-INSERT INTO "drafts" VALUES(1,141,1772802487,'["","preview","upload.csv",0,null,{"date_order":"mdy"},"upload.csv"]');
-INSERT INTO "drafts" VALUES(1,142,1772802487,'["6TYnKPf8","import","upload.csv",0,null,[],false,{"date_order":"dmy"},"upload.csv"]');
-INSERT INTO "drafts" VALUES(2,8,1772454752,'["mNqnLa6l","new_attempt",4,7,1772454752,[],"yes","them",0,false,null,""]');
+INSERT INTO "drafts" VALUES(1,57,1772454325,'["sL37+yl9","import","file.csv",0,null,[],false,{},"file.csv"]');
+INSERT INTO "drafts" VALUES(1,82,1772454325,'["VVAQFN9B","import","file.csv",0,null,[],false,{},"file.csv"]');
+INSERT INTO "drafts" VALUES(1,97,1772798522,'["/j0pau5F","new_attempt",93,96,1772798522,[],null,"them",0,false,null,""]');
+INSERT INTO "drafts" VALUES(1,106,1772798705,'["7eJAu74X","retag",105,1772798705,[{"name":"Wayne","answer":"no","when":null,"tags":["jobs"],"attempt":0,"news":null,"note":"","follow_up":false}],"them"]');
+INSERT INTO "drafts" VALUES(1,111,1772798888,'["KF5TM7tG","new_attempt",107,110,1772798888,[],null,"them",0,false,null,""]');
+INSERT INTO "drafts" VALUES(1,112,1772798888,'["","confirm_edit",["sent",1772798888,"45","said:sent d414d2d8fdc9"],"\"zora\"",110]');
+INSERT INTO "drafts" VALUES(1,120,1772800901,'["","retype","replied","\"sam\" yes",1772800901,"78","replied a9b430c0c0f8"]');
+INSERT INTO "drafts" VALUES(1,121,1772800901,'["","retype","replied","\"sam\" no",1772800901,"78","replied a9b430c0c0f8"]');
+INSERT INTO "drafts" VALUES(1,123,1772800962,'["","retype","replied","\"zed\" yes",1772800962,"79","replied 7853dd484d96"]');
+INSERT INTO "drafts" VALUES(1,124,1772800962,'["","retype","replied","\"zed\" no",1772800962,"79","replied 7853dd484d96"]');
+INSERT INTO "drafts" VALUES(1,127,1772801084,'["","sign_if_not",["invite",1772801084,"81","invite 360d90e5091c"],"wink","wink 10%",""]');
+INSERT INTO "drafts" VALUES(1,128,1772801084,'["","sign_if_not",["invite",1772801084,"81","invite 360d90e5091c"],"wink","wink 50%",""]');
+INSERT INTO "drafts" VALUES(1,129,1772801084,'["","sign_if_not",["invite",1772801084,"81","invite 360d90e5091c"],"wink","wink 90%",""]');
+INSERT INTO "drafts" VALUES(1,133,1772802304,'["","retype","sent","\"yara\"",1772802304,"101","said:sent cbcd667d02c2"]');
+INSERT INTO "drafts" VALUES(1,136,1772802548,'["","sign_if_not",["invite",1772802548,"105","invite 360d90e5091c"],"wink","wink 10%",""]');
+INSERT INTO "drafts" VALUES(1,137,1772802548,'["","sign_if_not",["invite",1772802548,"105","invite 360d90e5091c"],"wink","wink 50%",""]');
+INSERT INTO "drafts" VALUES(1,138,1772802548,'["","sign_if_not",["invite",1772802548,"105","invite 360d90e5091c"],"wink","wink 90%",""]');
+INSERT INTO "drafts" VALUES(1,139,1772802548,'["","retype","invite","wink 10% 10%",1772802548,"105","invite 360d90e5091c"]');
+INSERT INTO "drafts" VALUES(1,140,1772802548,'["","retype","invite","wink 10% 50%",1772802548,"105","invite 360d90e5091c"]');
+INSERT INTO "drafts" VALUES(1,141,1772802548,'["","retype","invite","wink 10% 90%",1772802548,"105","invite 360d90e5091c"]');
+INSERT INTO "drafts" VALUES(1,142,1772802548,'["uJcv2TVq","statements",["replied",1772802548,"",""],[{"name":"Sam","answer":"yes","when":{"time":1772802548,"latest":1772802548,"zone":null},"tags":[],"attempt":0,"news":null,"note":"","follow_up":false}],"them"]');
+INSERT INTO "drafts" VALUES(1,143,1772802548,'["","preview","upload.csv",0,null,{"date_order":"dmy"},"upload.csv"]');
+INSERT INTO "drafts" VALUES(1,144,1772802548,'["","preview","upload.csv",0,null,{"date_order":"mdy"},"upload.csv"]');
+INSERT INTO "drafts" VALUES(1,145,1772802548,'["tRIlyvR9","import","upload.csv",0,null,[],false,{"date_order":"dmy"},"upload.csv"]');
+INSERT INTO "drafts" VALUES(2,8,1772454752,'["GhnnuHmG","new_attempt",4,7,1772454752,[],"yes","them",0,false,null,""]');
 INSERT INTO "drafts" VALUES(4,11,1772559396,'["","preview","WhatsApp Chat with Vic.txt",0,null,{"me":"Bob"},"WhatsApp Chat with Vic.txt"]');
 INSERT INTO "drafts" VALUES(4,12,1772559396,'["","preview","WhatsApp Chat with Vic.txt",0,null,{"me":"Vic"},"WhatsApp Chat with Vic.txt"]');
-INSERT INTO "drafts" VALUES(4,13,1772559396,'["2hSppCIb","import","WhatsApp Chat with Vic.txt",0,null,[],false,{"me":"Bob"},"WhatsApp Chat with Vic.txt"]');
+INSERT INTO "drafts" VALUES(4,13,1772559396,'["SIlI8MJW","import","WhatsApp Chat with Vic.txt",0,null,[],false,{"me":"Bob"},"WhatsApp Chat with Vic.txt"]');
 CREATE TABLE entries (
     book INTEGER NOT NULL,
     id INTEGER NOT NULL,
@@ -210,13 +213,13 @@ INSERT INTO "entries" VALUES(1,91,90,1772454630,'yes','them','["jobs"]',NULL,0,N
 INSERT INTO "entries" VALUES(1,94,93,1772798461,'waiting','them','[]',NULL,1,1772798461,NULL,0,NULL,NULL,'[1772798522]',NULL,NULL,'',1772971261,0,0,0,NULL);
 INSERT INTO "entries" VALUES(1,98,27,1772798583,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
 INSERT INTO "entries" VALUES(1,101,100,1772798644,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(1,120,10,1772801328,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(1,125,124,1772802182,'no','them','["job"]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(1,129,128,1772802243,'waiting','them','["jobs"]',NULL,1,1772802243,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1774011843,0,0,0,NULL);
+INSERT INTO "entries" VALUES(1,104,103,1772798705,'no','them','["job"]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(1,108,107,1772798766,'waiting','them','["jobs"]',NULL,1,1772798766,NULL,0,NULL,NULL,'[1772798888]',NULL,NULL,'',1774008366,0,0,0,NULL);
+INSERT INTO "entries" VALUES(1,130,10,1772801572,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
 INSERT INTO "entries" VALUES(2,2,1,1772454386,'yes','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(2,5,4,1772454691,'yes','them','[]',1772454752,1,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772627491,0,0,0,'{"token":193288823478137,"bayesian":0.5,"frequentist":null,"locked":true}');
+INSERT INTO "entries" VALUES(2,5,4,1772454691,'yes','them','[]',1772454752,1,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772627491,0,0,0,'{"token":134803226814802,"bayesian":0.5,"frequentist":null,"locked":true}');
 INSERT INTO "entries" VALUES(3,2,1,1772454447,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(3,6,5,1772454813,'waiting','them','[]',NULL,1,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772627613,0,0,0,'{"token":278654395812061,"bayesian":0.5,"frequentist":null,"locked":false}');
+INSERT INTO "entries" VALUES(3,6,5,1772454813,'waiting','them','[]',NULL,1,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772627613,0,0,0,'{"token":151887232719271,"bayesian":0.5,"frequentist":null,"locked":false}');
 INSERT INTO "entries" VALUES(4,2,1,1772454935,'yes','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
 INSERT INTO "entries" VALUES(4,5,4,1772458535,'yes','them','[]',1772462135,0,NULL,NULL,0,NULL,'yes','[]',NULL,NULL,'',0,0,1,1,NULL);
 INSERT INTO "entries" VALUES(4,8,7,1772465735,'yes','me','[]',1772555735,0,NULL,NULL,0,NULL,'yes','[]',NULL,NULL,'',0,0,1,1,NULL);
@@ -224,13 +227,13 @@ INSERT INTO "entries" VALUES(4,10,4,1772555735,'skipped','them','[]',NULL,0,NULL
 INSERT INTO "entries" VALUES(4,16,15,1770976800,'yes','them','[]',1770978600,0,NULL,NULL,14,1770976800,'yes','[]',NULL,NULL,'',0,0,1,1,NULL);
 INSERT INTO "entries" VALUES(4,17,15,1771578000,'no','them','[]',1771750800,0,NULL,NULL,14,1771578000,'no','[]',NULL,NULL,'',0,0,1,0,NULL);
 INSERT INTO "entries" VALUES(4,18,15,1772010000,'waiting','me','[]',NULL,0,NULL,NULL,14,1772010000,'waiting','[]',NULL,NULL,'',1772182800,1,1,0,NULL);
-INSERT INTO "entries" VALUES(5,2,1,1772801450,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,4,3,1772801450,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,6,5,1772801450,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,8,7,1772801450,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,10,9,1772801450,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,13,1,1772801572,'waiting','them','[]',NULL,1,1772801572,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772974372,0,0,0,NULL);
-INSERT INTO "entries" VALUES(5,16,15,1772801633,'yes','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,2,1,1772801694,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,4,3,1772801694,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,6,5,1772801694,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,8,7,1772801694,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,10,9,1772801694,'no','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,13,1,1772801816,'waiting','them','[]',NULL,1,1772801816,NULL,0,NULL,NULL,'[]',NULL,NULL,'',1772974616,0,0,0,NULL);
+INSERT INTO "entries" VALUES(5,16,15,1772801877,'yes','them','[]',NULL,0,NULL,NULL,0,NULL,NULL,'[]',NULL,NULL,'',0,0,0,0,NULL);
 CREATE TABLE forgotten (
     book INTEGER NOT NULL REFERENCES books ON DELETE CASCADE,
     person INTEGER NOT NULL,
@@ -249,8 +252,8 @@ CREATE TABLE guesses (
     PRIMARY KEY (book, id),
     UNIQUE (bet, book)
 ) WITHOUT ROWID;
-INSERT INTO "guesses" VALUES(2,9,278654395812061,0.1);
-INSERT INTO "guesses" VALUES(3,4,193288823478137,0.1);
+INSERT INTO "guesses" VALUES(2,9,151887232719271,0.1);
+INSERT INTO "guesses" VALUES(3,4,134803226814802,0.1);
 CREATE TABLE inbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL,
@@ -273,7 +276,7 @@ CREATE TABLE meta (
     secret BLOB NOT NULL,                   -- seals button data
     needs_scrub BOOLEAN NOT NULL DEFAULT 0  -- erased text may linger in unused bytes
 , wants_scrub BOOLEAN NOT NULL DEFAULT 0, scrubs_asked INTEGER NOT NULL DEFAULT 0, listened INTEGER NOT NULL DEFAULT 0);
-INSERT INTO "meta" VALUES(X'B55D6F07EFECB163BC07A684CAB70A21A06342BFC4699FA9BBACB3AE41A0FE75',0,0,0,0);
+INSERT INTO "meta" VALUES(X'D02E9E563B92E8259AD1B861D0198EE2154943BC1A61B371A6A8F353ADF43BE5',0,0,0,0);
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     chat INTEGER NOT NULL,
@@ -326,9 +329,9 @@ INSERT INTO "people" VALUES(1,87,'Initech','initech',0,NULL,NULL,NULL,NULL,'{}',
 INSERT INTO "people" VALUES(1,90,'Hooli','hooli',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(1,93,'Max','max',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(1,100,'Alcie','alcie',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
-INSERT INTO "people" VALUES(1,103,'Alicee','alicee',0,NULL,NULL,0.05,1772798705,'{}','[]','[]');
-INSERT INTO "people" VALUES(1,124,'Wayne','wayne',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
-INSERT INTO "people" VALUES(1,128,'Stark','stark',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
+INSERT INTO "people" VALUES(1,103,'Wayne','wayne',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
+INSERT INTO "people" VALUES(1,107,'Stark','stark',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
+INSERT INTO "people" VALUES(1,113,'Alicee','alicee',0,NULL,NULL,0.05,1772798949,'{}','[]','[]');
 INSERT INTO "people" VALUES(2,1,'Dave','dave',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(2,4,'Erin','erin',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(3,1,'Dave','dave',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
@@ -343,7 +346,7 @@ INSERT INTO "people" VALUES(5,5,'Kim','kim',0,NULL,NULL,NULL,NULL,'{}','[]','[]'
 INSERT INTO "people" VALUES(5,7,'Lee','lee',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(5,9,'Max','max',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
 INSERT INTO "people" VALUES(5,15,'Zed','zed',0,NULL,NULL,NULL,NULL,'{}','[]','[]');
-INSERT INTO "people" VALUES(5,18,'Zedd','zedd',0,NULL,NULL,0.05,1772801694,'{}','[]','[]');
+INSERT INTO "people" VALUES(5,18,'Zedd','zedd',0,NULL,NULL,0.05,1772801938,'{}','[]','[]');
 CREATE TABLE revisions (
     book INTEGER NOT NULL,
     entry INTEGER NOT NULL,
@@ -468,8 +471,8 @@ INSERT INTO "tallies" VALUES(1,87,'them','bad',0,1);
 INSERT INTO "tallies" VALUES(1,90,'them','good',0,1);
 INSERT INTO "tallies" VALUES(1,93,'them','waiting',0,1);
 INSERT INTO "tallies" VALUES(1,100,'them','no',0,1);
-INSERT INTO "tallies" VALUES(1,124,'them','no',0,1);
-INSERT INTO "tallies" VALUES(1,128,'them','waiting',0,1);
+INSERT INTO "tallies" VALUES(1,103,'them','no',0,1);
+INSERT INTO "tallies" VALUES(1,107,'them','waiting',0,1);
 INSERT INTO "tallies" VALUES(1,'cold','them','no',0,1);
 INSERT INTO "tallies" VALUES(1,'job','them','no',0,1);
 INSERT INTO "tallies" VALUES(1,'jobs','them','bad',0,1);
