@@ -5,11 +5,12 @@ Its revisions of older entries follow in slices, in whichever direction it last 
 """
 
 from collections.abc import Sequence
+from itertools import chain
 
 from msgspec.structs import astuple
 
 from storage import people
-from storage.book import Book, Values, columns
+from storage.book import Book, Values
 from storage.connection import Connection
 from storage.models import Batch, Entry, Outcome, Row
 
@@ -35,12 +36,20 @@ def write(book: Book, rows: Sequence[Row]) -> None:
     With triggers, each statement keeps a journal of its own, which doubles what executemany costs.
     """
     kind = type(rows[0])
-    marks = ", ".join([f"(?1{', ?' * len(kind.__struct_fields__)})"] * len(rows))
-    values: list[object] = [book.id]
-    for row in rows:
-        values += astuple(row)
-    sql = f"INSERT INTO {kind.table} (book, {columns(kind)}) VALUES {marks}"
-    book.connection.execute(sql, values)
+    by_name = dict(zip(kind.__struct_fields__, zip(*map(astuple, rows), strict=True), strict=True))
+    # Most columns hold one value throughout, which is far quicker to bind once.
+    shared = {"book": book.id} | {
+        name: column[0]
+        for name, column in by_name.items()
+        if name != "id" and column.count(column[0]) == len(rows)
+    }
+    own = {name: column for name, column in by_name.items() if name not in shared}
+    marks = ", ".join([f"({', '.join('?' * len(own))})"] * len(rows))
+    book.connection.execute(
+        f"""INSERT INTO {kind.table} ({", ".join(shared | own)})
+        SELECT {"?, " * len(shared)}* FROM (VALUES {marks})""",
+        [*shared.values(), *chain(*zip(*own.values(), strict=True))],
+    )
 
 
 def note_spellings(book: Book, spellings: Sequence[tuple[int, int | None, Outcome]]) -> None:
