@@ -80,6 +80,7 @@ def catch_up(book: Book, now: int) -> bool:
 
 def move_deadlines(book: Book, now: int) -> None:
     """One slice of the work that a new wait brings."""
+    book.refresh()  # an import may have brought the wait, on a tag that is new
     start = entries.moving_from(book)
     end = start + MOVED_AT_A_TIME
     _set_deadlines(book, entries.attempts_numbered(book, start, end), now)

@@ -27,10 +27,8 @@ CLOCK_SLIP_SECONDS = 86400
 
 # In place of a command, a book's prompt may hold one of these.
 _BUTTONS, _ALBUM = "?", "+"
-_ANSWER_LABELS = {
-    "yes": "Replied|I replied|I wrote to them|✅ .+|Yes, .+",
-    "no": "No reply|I didn't|❌ .+|Cancel",
-}
+_YES_LABEL = re.compile("Replied|I replied|I wrote to them|✅ .+|Yes, .+")
+_NO_LABEL = re.compile("No reply|I didn't|❌ .+|Cancel")
 
 _COMMAND_WORDS = {
     "undo": "undo|undo that|undo it|oops undo",
@@ -65,11 +63,9 @@ def expect_answer(turn: Turn, reply: Reply) -> None:
     """Lets a typed yes or no stand for a button, if the reply has just one of its kind."""
     if not turn.incoming.private or turn.book.prompt:
         return
-    yes, no = (
-        [key.data for row in reply.keys for key in row if re.fullmatch(labels, key.label)]
-        for labels in _ANSWER_LABELS.values()
-    )
+    yes = [key.data for row in reply.keys for key in row if _YES_LABEL.fullmatch(key.label)]
     if len(yes) == 1:
+        no = [key.data for row in reply.keys for key in row if _NO_LABEL.fullmatch(key.label)]
         turn.prompt("\n".join([_BUTTONS, yes[0], no[0] if len(no) == 1 else ""]))
 
 

@@ -106,7 +106,7 @@ def remark_begins(reading: Reading, known: int) -> int:
 
 
 def starts_with_short_weekday(date: str) -> bool:
-    return bool(re.match(rf"(?:{SHORT_WEEKDAY}),? ", date, re.IGNORECASE))
+    return bool(date and re.match(rf"(?:{SHORT_WEEKDAY}),? ", date, re.IGNORECASE))
 
 
 def stray_answer(words: list[str]) -> str | None:

@@ -80,6 +80,12 @@ def spoken(text: str) -> str:
     return re.sub("(good|bad)-news", r"\1 news", text)
 
 
+def is_bare(text: str) -> bool:
+    """Whether it is one word and an answer, with no note, filler or second entry to take out."""
+    name, _, last = text.partition(" ")
+    return last in ("yes", "no") and name.isalpha() and name not in _ADDRESSES
+
+
 def split_lines(text: str, command: str) -> list[str]:
     """The lines of a message, without the command that people repeat on each."""
     lines = list(filter(None, map(printable, text.splitlines())))

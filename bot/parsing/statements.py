@@ -55,6 +55,8 @@ class Reader:
     answers: tuple[str, str] | None  # how to offer yes and no; None where there is no outcome
 
     def read(self, text: str) -> list[Statement]:
+        if self.answers and grammar.is_bare(text):  # most messages, so spare them the tidying
+            return self._read_entry(text)
         lines = grammar.split_lines(text, self.command)
         typed = [entry for line in lines for entry in self._entries(line)]
         if not typed:

@@ -1,8 +1,12 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import AmbiguousError, UserError
+from bot.parsing import dates, grammar, phrases
 from bot.parsing.names import in_quotes, name_key
 from bot.parsing.words import tidy
 from tests.parsing.aids import jumbles, read, summary, tapped
@@ -290,3 +294,20 @@ def test_the_short_cut_agrees_with_the_grammar(name, known):
             return error.problem
 
     assert outcome(f"/replied {name} no") == outcome(f"/replied  {name} no")
+
+
+@pytest.mark.parametrize("known", [(), ("{}",), ("{} yes", "{}")])
+def test_a_bare_entry_reads_as_it_would_after_tidying(known, monkeypatch):
+    def results():
+        for word in words:
+            for answer in ("yes", "no"):
+                try:
+                    yield read(f"/replied {word} {answer}", [each.format(word) for each in known])
+                except UserError as error:
+                    yield error.problem, getattr(error, "choices", None)
+
+    source = "".join(Path(each.__file__).read_text() for each in (grammar, phrases, dates))
+    words = sorted({*re.findall("[a-z]+", source), "Sam", "NOTE", "李明", "Bríd", "x" * 70})
+    quick = list(results())
+    monkeypatch.setattr(grammar, "is_bare", lambda _: False)
+    assert quick == list(results())
