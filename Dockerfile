@@ -1,5 +1,5 @@
-# Any base will do that has Python 3.11 or newer as `python`, with venv, pip and CA certificates.
-ARG BASE=python:3.13-slim-trixie
+# Any base will do that has Python 3.15 or newer as `python`, with venv, pip and CA certificates.
+ARG BASE=python:3.15-slim-trixie
 
 FROM ${BASE} AS build
 WORKDIR /source

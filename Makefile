@@ -26,11 +26,12 @@ image: $(VENV)/.run
 # Needs uv. One file pins every extra; installs use it as constraints.
 pins:
 	uv pip compile --quiet --universal --no-header --no-annotate --all-extras \
-		--python-version 3.11 pyproject.toml -o constraints.txt
+		--upgrade --python-version 3.15 pyproject.toml -o constraints.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11 or newer. Try: make PYTHON=python3.13")'
-	$(PYTHON) -m venv $(VENV)
+# Made afresh when the project moves to another Python.
+$(BIN)/pip: .python-version
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Needs Python 3.15 or newer. Try: make PYTHON=python3.15")'
+	$(PYTHON) -m venv --clear $(VENV)
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet -c constraints.txt -e .

@@ -81,7 +81,7 @@ def read(path):
         with path.open(newline="", encoding="utf-8-sig") as file:
             rows = enumerate(csv.reader(file, skipinitialspace=True), start=1)
             lines = {number: [cell.strip() for cell in cells] for number, cells in rows}
-    except (UnicodeDecodeError, csv.Error):
+    except UnicodeDecodeError, csv.Error:
         raise click.ClickException("The file must be CSV in UTF-8.") from None
     lines = {number: cells for number, cells in lines.items() if any(cells)}
     header = [name.lower() for name in lines.pop(min(lines, default=0), [])]
@@ -104,7 +104,7 @@ def parsed(rows, parse, needs):
     for number, row in rows.items():
         try:
             yield parse(row)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise click.ClickException(f"Row {number} needs {needs}.") from None
 
 

@@ -18,6 +18,10 @@ Json = dict[str, Any]
 
 PATIENCE = 120  # seconds; only keeps a broken bot from hanging the run
 _BOT = {"id": 7_000_000_001, "is_bot": True, "first_name": "Bot", "username": "heardback_bot"}
+_ABILITIES = """can_join_groups can_read_all_group_messages supports_guest_queries
+    supports_inline_queries needs_inline_query_location can_connect_to_business has_main_web_app
+    has_topics_enabled allows_users_to_create_topics has_topic_sidebar can_manage_bots
+    supports_join_request_queries"""  # aiogram requires each of these from getMe
 
 
 @dataclass(slots=True)
@@ -143,7 +147,7 @@ class Server:
                 user = int(params["callback_query_id"].partition(":")[0])
                 self._receive(user, method, params, arrived)
             case "getMe":
-                return _BOT
+                return _BOT | dict.fromkeys(_ABILITIES.split(), True)
             case "getFile":
                 return self._describe_file() | {"file_path": "documents/upload"}
         return True

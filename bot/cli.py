@@ -1,4 +1,4 @@
-"""The command line. Each command imports what it alone needs, to start quickly."""
+"""The command line. Its imports are lazy, so that each command loads only what it needs."""
 
 import io
 import logging
@@ -8,13 +8,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from bot.config import Config
-    from bot.telegram.limits import Limits
+lazy from bot import logs
+lazy from bot.config import Config, SetupError, load
+lazy from bot.errors import UserError
+lazy from bot.health import problem
+lazy from bot.telegram.limits import Limits
+lazy from bot.telegram.service import serve
+lazy from bot.terminal import files
+lazy from bot.terminal.shell import converse
+lazy from storage.errors import StorageError
 
 _user = click.option(
     "--user",
@@ -25,20 +30,16 @@ _user = click.option(
 
 
 @contextmanager
-def _configured() -> Iterator["Config"]:
+def _configured() -> Iterator[Config]:
     """Whatever stops a command becomes one line that names the fix."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our arrays are tiny; its threads are not
-    from bot import config, logs
-    from bot.errors import UserError
-    from storage.errors import StorageError
-
     try:
-        settings = config.load()
+        settings = load()
         logs.configure(settings.log_level)
         yield settings
-    except (config.SetupError, StorageError, UserError) as error:
+    except (SetupError, StorageError, UserError) as error:
         raise click.ClickException(str(error)) from None
-    except (click.ClickException, BrokenPipeError):
+    except click.ClickException, BrokenPipeError:
         raise
     except Exception:
         logging.getLogger(__name__).exception("Stopped by a bug")  # the log hides private text
@@ -64,12 +65,9 @@ def main(context: click.Context) -> None:
 
 @main.command()
 @click.pass_obj
-def run(limits: "Limits | None") -> None:
+def run(limits: Limits | None) -> None:
     """Serve Telegram, by polling or by webhook."""
     with _configured() as config:
-        from bot.telegram.limits import Limits
-        from bot.telegram.service import serve
-
         serve(config, limits or Limits())
 
 
@@ -77,8 +75,6 @@ def run(limits: "Limits | None") -> None:
 def chat() -> None:
     """Talk to the same bot in this terminal."""
     with _configured() as config:
-        from bot.terminal.shell import converse
-
         converse(config)
 
 
@@ -135,8 +131,6 @@ def import_(
                 raise click.UsageError(f"--{option} takes two parts with = between them.")
             answers[f"{option}:{what.strip()}"] = answer.strip()
     with _configured() as config:
-        from bot.terminal import files
-
         files.import_file(config, file, user, answers)
 
 
@@ -146,8 +140,6 @@ def import_(
 def export(user: int | None, as_json: bool) -> None:
     """Write a book to standard output."""
     with _configured() as config:
-        from bot.terminal import files
-
         files.export_book(config, user, "json" if as_json else "csv")
 
 
@@ -156,8 +148,6 @@ def export(user: int | None, as_json: bool) -> None:
 def backup(file: Path) -> None:
     """Copy the database, even while the bot runs."""
     with _configured() as config:
-        from bot.terminal import files
-
         files.backup(config, file)
 
 
@@ -165,8 +155,6 @@ def backup(file: Path) -> None:
 def health() -> None:
     """Exit 0 only if the bot is receiving and handling updates."""
     with _configured() as config:
-        from bot.health import problem
-
         if found := problem(config.database):
             raise click.ClickException(found)
         click.echo("ok")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from io import StringIO
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -17,9 +17,7 @@ from platformdirs import user_data_path
 
 from bot.errors import UserError
 from bot.parsing.zones import parse_zone
-
-if TYPE_CHECKING:
-    from bot.app import Allowed
+lazy from bot.app import Allowed  # brings numpy and every command, which `health` can spare
 
 TELEGRAM = "https://api.telegram.org"
 PROXY_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY")
@@ -55,9 +53,7 @@ class Config:
     proxies: Mapping[str, str] = field(repr=False)
 
     @property
-    def allowed(self) -> "Allowed":
-        from bot.app import Allowed  # brings numpy and every command, which `health` can spare
-
+    def allowed(self) -> Allowed:
         return Allowed(self.allowed_ids or frozenset(), everyone=self.allowed_ids is None)
 
 
@@ -75,7 +71,7 @@ def parse(values: Mapping[str, str | None]) -> Config:
             fields[key] = convert(value, Config.__annotations__[key], strict=False)
         except UnicodeError:
             raise SetupError(f"This locale cannot spell {name}. Set PYTHONUTF8=1.") from None
-        except (ValidationError, ValueError, RuntimeError, UserError):
+        except ValidationError, ValueError, RuntimeError, UserError:
             raise SetupError(f"{name} must be {expected}.") from None
     proxies = {name: value for name in PROXY_VARIABLES if (value := values.get(name))}
     return Config(**fields, proxies=proxies)
@@ -96,7 +92,7 @@ def _read_env_file(path: Path) -> Mapping[str, str | None]:
         return {}
     try:
         text = path.read_text("utf-8-sig")
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise SetupError("Cannot read .env. It must be a readable file, saved as UTF-8.") from None
     _check_lines(text)
     return dotenv_values(stream=StringIO(text), interpolate=False)

@@ -96,7 +96,7 @@ def _run_again(earlier: Change, run: Run, turn: Turn) -> Reply:
         raise UserError(problem, "/history") from None
     try:
         reply = run(replace(turn, correction=Correction(len(turn.book.steps), renamed)))
-    except (AmbiguousError, ChoiceError):
+    except AmbiguousError, ChoiceError:
         raise UserError(f"That edit could mean two things. {_STAYS}", "/undo") from None
     except UserError as error:
         error.problem += f" {_STAYS}"

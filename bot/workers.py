@@ -14,12 +14,10 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from ctypes import c_double
-from typing import TypeVar
 
 from bot import logs
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 MAX_MEMORY = 3 * 2**30
 FROZEN_SECONDS = 40.0  # without progress, before health fails; at three times this the job is ended
@@ -45,7 +43,7 @@ class Workers:
         frozen = (kind for kind, worker in self._workers.items() if worker.is_frozen)
         return next((f"The worker for {kind} is frozen." for kind in frozen), None)
 
-    async def run(self, kind: str, work: Callable[..., T], *args: object) -> T:
+    async def run[T](self, kind: str, work: Callable[..., T], *args: object) -> T:
         """One job at a time, so that a job that kills its process takes no other with it."""
         async with self._locks[kind]:
             if kind not in self._workers or not self._workers[kind].is_alive:
@@ -76,7 +74,7 @@ class _Worker:
     def is_alive(self) -> bool:
         return not self._ended and self._process.is_alive()
 
-    async def run(self, seconds: int, work: Callable[..., T], *args: object) -> T:
+    async def run[T](self, seconds: int, work: Callable[..., T], *args: object) -> T:
         """A job that fails is not tried again here: it would hold the others up twice."""
         if self._retirement:
             self._retirement.cancel()
@@ -99,7 +97,7 @@ class _Worker:
             if self._kind not in _KEPT:
                 self._retirement = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.end)
 
-    async def _watch(self, job: asyncio.Future[T], seconds: int) -> str | None:
+    async def _watch[T](self, job: asyncio.Future[T], seconds: int) -> str | None:
         """Waits for the job, or says why not. One that uses the processor is slow, not frozen."""
         started = progressed = time.monotonic()
         effort = self._effort.value
@@ -132,7 +130,7 @@ def _start_worker(log_level: str, effort: c_double) -> None:
     threading.Thread(target=_report_to_parent, args=(effort,), daemon=True).start()
 
 
-def _do_one(work: Callable[..., T], *args: object) -> T:
+def _do_one[T](work: Callable[..., T], *args: object) -> T:
     try:
         return work(*args)
     finally:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import starmap
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import asdict, astuple
 
 from storage.connection import Connection
 from storage.models import Entry, Person, Row, Settings, Tag
 
-R = TypeVar("R", bound=Row)
 Values = dict[str, Any]
 
 _LOAD = f"""SELECT books.id, last_id, prompt, prompted, paused, ignored, auto, auto_since,
@@ -105,15 +104,21 @@ class Book:
         """The tags that have settings of their own."""
         return {tag.name: tag for tag in self.select(Tag)}
 
-    def stream(self, kind: type[R], clauses: str, *values: object, via: str = "") -> Iterator[R]:
+    def stream[R: Row](
+        self, kind: type[R], clauses: str, *values: object, via: str = ""
+    ) -> Iterator[R]:
         """The book's rows that meet the SQL `clauses`, from their table or `via` a view of it."""
         sql = f"{_selection(kind, via)} {clauses}"
         return starmap(kind, self.connection.execute(sql, (self.id, *values)))
 
-    def select(self, kind: type[R], clauses: str = "", *values: object, via: str = "") -> list[R]:
+    def select[R: Row](
+        self, kind: type[R], clauses: str = "", *values: object, via: str = ""
+    ) -> list[R]:
         return list(self.stream(kind, clauses, *values, via=via))
 
-    def first(self, kind: type[R], clauses: str = "", *values: object, via: str = "") -> R | None:
+    def first[R: Row](
+        self, kind: type[R], clauses: str = "", *values: object, via: str = ""
+    ) -> R | None:
         sql = f"{_selection(kind, via)} {clauses} LIMIT 1"
         if not (rows := self.connection.execute(sql, (self.id, *values)).fetchall()):
             return None
@@ -121,12 +126,12 @@ class Book:
         self._mention(row)
         return row
 
-    def get(self, kind: type[R], row_id: int) -> R | None:
+    def get[R: Row](self, kind: type[R], row_id: int) -> R | None:
         """An entry of an import that is unfinished or undone is not found."""
         via = "live_entries" if kind is Entry else kind.table
         return self.first(kind, "AND id = ?", row_id, via=via)
 
-    def add(self, row: R, *, undo_only_if: Values | None = None) -> R:
+    def add[R: Row](self, row: R, *, undo_only_if: Values | None = None) -> R:
         """Stores a row, giving it an id unless it is coming back with its old one.
 
         Undo removes it again, provided that it still holds the values in `undo_only_if`.
@@ -171,7 +176,7 @@ class Book:
         self.delete(row)
         self.steps.append(Step(row.table, [row.id], asdict(row), None))
 
-    def insert(self, row: R) -> R:
+    def insert[R: Row](self, row: R) -> R:
         """`add`, for what is not to be undone."""
         row.id = row.id or self.take_ids(1)
         self.connection.execute(insertion(type(row)), (self.id, *astuple(row)))

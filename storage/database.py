@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import aiosqlite
 
@@ -17,7 +17,6 @@ from storage.connection import Connection
 from storage.errors import explained, is_fault
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 PATIENCE_SECONDS = 3  # short, so that a locked file cannot hold up a shutdown
 READER_SECONDS = 0.1  # how long a scrub waits for a reader, while everyone's commands wait too
@@ -57,7 +56,7 @@ class Database:
     async def close(self) -> None:
         await self._opened.aclose()
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
+    async def write[T](self, work: Callable[[Connection], T]) -> T:
         """Returns once the work is on disk, after any scrub that is due and within the budget."""
 
         def transact() -> tuple[T, bool]:
@@ -125,5 +124,5 @@ class Database:
         await self._upkeep.execute_fetchall(f"PRAGMA busy_timeout = {milliseconds}")
         return next((row[0] for row in await self._upkeep.execute_fetchall(sql, values)), None)
 
-    async def _on_thread(self, call: Callable[[], T]) -> T:
+    async def _on_thread[T](self, call: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -61,7 +61,7 @@ class Crowd(NamedTuple):
     exact: bool
 
     @classmethod
-    def of(cls, prior: float, evidence: Evidence) -> "Crowd":
+    def of(cls, prior: float, evidence: Evidence) -> Crowd:
         shares = (prior, prior * evidence.if_true, (1 - prior) * evidence.if_false)
         interested, true, false = (round_half_up(CROWD_CELLS * share) for share in shares)
         exact = all(

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -16,8 +15,6 @@ from bot.parsing.names import near_miss
 from bot.parsing.words import split_command
 from storage import journal
 from storage.models import Change
-
-T = TypeVar("T")
 
 MAX_TEXT = 4096  # what fits in a Telegram message; the terminal has the same limit
 
@@ -39,7 +36,7 @@ class Asked(Struct, array_like=True):
     meaning: str
 
     @classmethod
-    def by(cls, turn: Turn) -> "Asked":
+    def by(cls, turn: Turn) -> Asked:
         return cls(turn.command, turn.time, turn.source, turn.meaning)
 
 
@@ -74,7 +71,7 @@ def unknown(name: str, arguments: str = "") -> UserError:
     return UserError(f"I don't know {quoted('/' + name)}.", example)
 
 
-def explained(turn: Turn, work: Callable[[Turn], T]) -> T | Reply:
+def explained[T](turn: Turn, work: Callable[[Turn], T]) -> T | Reply:
     """Does the work. If the user made a mistake, rolls it back and says what was wrong."""
     try:
         with turn.book.all_or_nothing():

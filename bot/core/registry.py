@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from inspect import signature
-from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal
 
 from msgspec import convert
 
@@ -15,9 +15,6 @@ from storage.models import Row
 Topic = Literal["Log", "Look", "Read a sign", "Calculate", "Manage"]
 Where = Literal["anywhere", "private", "group"]
 Run = Callable[[Turn, str], Reply | Job | Pick]
-F = TypeVar("F", bound=Run)
-P = ParamSpec("P")
-R = TypeVar("R", bound=Reply | Job, covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +35,7 @@ class Command:
 
 
 @dataclass(frozen=True, slots=True)
-class Action(Generic[P, R]):
+class Action[**P, R: Reply | Job]:
     """What a button does. Call it as the function it is, or ask it for a button.
 
     Its name and parameters live on in old messages, so both are a released format.
@@ -76,7 +73,7 @@ COMMANDS: dict[str, Command] = {}
 ACTIONS: dict[str, Action[..., Reply | Job]] = {}
 
 
-def command(
+def command[F: Run](
     usage: str,
     summary: str,
     *examples: str,
@@ -99,7 +96,7 @@ def command(
     return declare
 
 
-def action(
+def action[**P, R: Reply | Job](
     name: str, *, for_anyone: bool = False, draft: bool = False, shared: bool = False
 ) -> Callable[[Callable[Concatenate[Turn, P], R]], Action[P, R]]:
     """Declares what a button does.

@@ -19,6 +19,13 @@ from bot.stats.markov import Chain
 from bot.stats.replay import calibration
 from storage import entries
 from storage.models import Person
+lazy from bot.charts.belief import draw as draw_belief
+lazy from bot.charts.calibration import draw as draw_calibration
+lazy from bot.charts.coin import draw as draw_coin
+lazy from bot.charts.crowd import CASES, HANGOUTS
+lazy from bot.charts.crowd import draw as draw_crowd
+lazy from bot.charts.markov import draw as draw_markov
+lazy from bot.charts.wait import draw as draw_wait
 
 CALIBRATION_BANDS = 5
 
@@ -49,8 +56,6 @@ def of_tag(_: Turn, tag: str) -> Job:
 
 
 def _draw_record(turn: Turn, whose: Person | str) -> Reply:
-    from bot.charts.belief import draw
-
     subject: int | str
     if isinstance(whose, str):
         record = counts.of_tag(turn.book, whose, turn.time).record
@@ -61,7 +66,7 @@ def _draw_record(turn: Turn, whose: Person | str) -> Reply:
     belief = record.belief
     caption = lines(replied(name, belief.hits, belief.tries), both(belief), likely_range(belief))
     outcomes, times = entries.outcomes(turn.book, subject)
-    picture = draw(outcomes, times, belief.outlook, turn.now.zone, guess)
+    picture = draw_belief(outcomes, times, belief.outlook, turn.now.zone, guess)
     return waiting.caveat(_picture("belief", picture, caption), subject, record.tally.overdue)
 
 
@@ -87,8 +92,6 @@ def _draw_tag_wait(turn: Turn, tag: str) -> Reply:
 
 
 def _wait_picture(turn: Turn, name: str, forecast: forecasts.Forecast) -> Reply:
-    from bot.charts.wait import draw
-
     times, waited = forecast.times.unhurried(), None
     if forecast.attempt and forecast.still_coming is not None:
         times, waited = forecast.times, (turn.time - forecast.attempt.time) / 60
@@ -98,7 +101,7 @@ def _wait_picture(turn: Turn, name: str, forecast: forecasts.Forecast) -> Reply:
         deadline = f"within {text.wait(round(times.wait / 60))} of sending"
         summary = "how the chance of a reply falls as a message waits"
     caption = text.html("{}: {}.", name, summary)
-    return _picture("wait", draw(times, waited, deadline), caption)
+    return _picture("wait", draw_wait(times, waited, deadline), caption)
 
 
 @action("chart_coin")
@@ -107,10 +110,8 @@ def of_coin(_: Turn, heads: int, tosses: int) -> Job:
 
 
 def _draw_coin(_: Turn, heads: int, tosses: int) -> Reply:
-    from bot.charts.coin import draw
-
     caption = f"The five-point belief after {of(heads, tosses)} heads."
-    return _picture("coin", draw(heads, tosses), caption)
+    return _picture("coin", draw_coin(heads, tosses), caption)
 
 
 @action("chart_sign")
@@ -125,11 +126,10 @@ def of_bayes(_: Turn, prior: float, if_true: float, if_false: float) -> Job:
 
 
 def _draw_crowd(_: Turn, prior: float, chances: Evidence, happened: bool, is_sign: bool) -> Reply:
-    from bot.charts.crowd import CASES, HANGOUTS, draw
-
     after = posterior(prior, [chances if happened else chances.absent()])
     caption = f"Every case as a dot. The chance goes from {percent(prior)} to {percent(after)}."
-    return _picture("sign", draw(prior, chances, happened, HANGOUTS if is_sign else CASES), caption)
+    picture = draw_crowd(prior, chances, happened, HANGOUTS if is_sign else CASES)
+    return _picture("sign", picture, caption)
 
 
 @action("chart_markov")
@@ -144,9 +144,7 @@ def of_markov(turn: Turn, typed: str = "") -> Job:
 
 
 def _draw_chain(_: Turn, states: Sequence[str], chain: Chain) -> Reply:
-    from bot.charts.markov import draw
-
-    return _picture("chain", draw(states, chain), streaks.key(states))
+    return _picture("chain", draw_markov(states, chain), streaks.key(states))
 
 
 @action("chart_streaks")
@@ -166,8 +164,6 @@ def of_accuracy(_: Turn) -> Job:
 
 
 def _draw_accuracy(turn: Turn) -> Reply:
-    from bot.charts.calibration import draw
-
     everything, guessed = accuracy.contests(turn)
     bands = {
         name: calibration(chances, contest.outcomes, CALIBRATION_BANDS)
@@ -176,4 +172,4 @@ def _draw_accuracy(turn: Turn) -> Reply:
         if contest.outcomes
     }
     caption = "The chances that each gave, against how often a reply then came."
-    return _picture("accuracy", draw(bands), caption)
+    return _picture("accuracy", draw_calibration(bands), caption)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
+lazy import zipfile
 
 from bot.core.messages import Attachment, Button, Reply
 from bot.core.registry import action, command
@@ -95,8 +96,6 @@ def to_attachment(name: str, pieces: Iterator[bytes]) -> tuple[Attachment, int]:
 
 
 def _zipped(name: str, pieces: Iterator[bytes]) -> tuple[Attachment, int]:
-    import zipfile
-
     packed, member = io.BytesIO(), zipfile.ZipInfo(name, time.localtime()[:6])
     member.compress_type = zipfile.ZIP_DEFLATED
     with zipfile.ZipFile(packed, "w") as archive, archive.open(member, "w") as file:

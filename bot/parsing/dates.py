@@ -115,7 +115,7 @@ def parse_when(text: str, now: Now) -> When | None:
         raise _ask_which_day(typed, MONTHS[month["month"]], now.today)
     try:
         meanings = _possible_times(typed.lower(), now)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise UserError(f"{quoted(typed)} is not a date on my calendar.") from None
     if now.order:
         meanings = meanings[:1] if now.order == "dmy" else meanings[-1:]

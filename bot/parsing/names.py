@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
+
 from bot.errors import UserError, quoted
 
 MAX_LENGTH = 64
@@ -60,9 +63,6 @@ def name_key(name: str) -> str:
 
 def near_miss(key: str, known: list[str]) -> str | None:
     """The known key that differs from `key` by its accents, or else by one typo."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     typed, *others = unaccented("\n".join([key, *known])).split("\n")
     typos = 1 if len(typed) > 2 else 0  # any two initials are one typo apart
     match = process.extractOne(typed, others, scorer=OSA.distance, score_cutoff=typos)

@@ -16,7 +16,7 @@ class Evidence(NamedTuple):
     if_true: float
     if_false: float
 
-    def absent(self) -> "Evidence":
+    def absent(self) -> Evidence:
         return Evidence(1 - self.if_true, 1 - self.if_false)
 
     @property

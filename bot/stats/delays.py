@@ -41,7 +41,7 @@ class ReplyTimes:
         """The chance of a reply within the wait."""
         return self.chance * (1 - self.late)
 
-    def unhurried(self) -> "ReplyTimes":
+    def unhurried(self) -> ReplyTimes:
         """If replies come late, the same with a wait of enough days for the slowest."""
         slowest = max([*self.own, *self.at_most], default=0)
         if slowest <= self.wait or not self.late:

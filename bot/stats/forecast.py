@@ -1,7 +1,6 @@
 """The forecast: one person's recent replies, leaning on how everyone has answered lately."""
 
 from collections.abc import Iterable
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,8 +10,6 @@ EVERYONE_FADE, EVERYONE_PULL = 0.93, 6
 START_PULL = 3
 TURN_WEIGHT = 0.5
 MEMORY = 150  # outcomes older than this weigh under 0.002% together
-
-N = TypeVar("N", float, np.ndarray)  # for one forecast, or for a whole history of them
 
 
 def forecast(
@@ -46,7 +43,7 @@ def faded(outcomes: Iterable[float], fade: float) -> tuple[float, float]:
     return hits, tries
 
 
-def from_tallies(
+def from_tallies[N: (float, np.ndarray)](
     *,
     person: tuple[N, N],
     everyone: tuple[N, N],
@@ -55,13 +52,13 @@ def from_tallies(
     mine: tuple[N, N],
     open_attempts: N,
 ) -> N:
-    """The sum itself, on faded hits and tries. Each rate leans on the one before."""
+    """The sum itself, for one forecast or a whole history. Each rate leans on the one before."""
     start = _leaning(*mine, start, START_PULL)
     usual = _leaning(everyone[0], everyone[1] + open_attempts, start, EVERYONE_PULL)
     hits, tries = (own + TURN_WEIGHT * talk for own, talk in zip(person, turns, strict=True))
     return _leaning(hits, tries, usual, PERSON_PULL)
 
 
-def _leaning(hits: N, tries: N, prior: N, pull: float) -> N:
+def _leaning[N: (float, np.ndarray)](hits: N, tries: N, prior: N, pull: float) -> N:
     rate: N = (hits + pull * prior) / (tries + pull)
     return rate

@@ -15,7 +15,7 @@ class Chain:
     late: np.ndarray
 
     @classmethod
-    def fit(cls, sequence: Sequence[int], states: int) -> "Chain":
+    def fit(cls, sequence: Sequence[int], states: int) -> Chain:
         """Counts the steps between states numbered from 0, taking the first as given."""
         items = np.asarray(sequence, dtype=int)
         steps = items[:-1] * states + items[1:]

@@ -108,16 +108,16 @@ class Belief:
         misses = ((self.beta + n) / (self.alpha + self.beta + n) for n in range(attempts))
         return uncertain(1 - math.prod(misses))
 
-    def chance_better_than(self, other: "Belief") -> float:
+    def chance_better_than(self, other: Belief) -> float:
         """P(this rate > the other), as the mean of one CDF over the other's quantiles."""
         if self.bayesian + other.bayesian > 1:  # floats are fine-grained near 0 but not near 1
             return other._of_misses()._chance_above_belief(self._of_misses())
         return self._chance_above_belief(other)
 
-    def _of_misses(self) -> "Belief":
+    def _of_misses(self) -> Belief:
         return Belief(self.tries - self.hits, self.tries, 1 - self.outlook, self.worth)
 
-    def _chance_above_belief(self, other: "Belief") -> float:
+    def _chance_above_belief(self, other: Belief) -> float:
         if self._log_odds_variance < other._log_odds_variance:
             # The integrand is smoothest over the narrower belief.
             return uncertain(1 - other._chance_above_belief(self))

@@ -146,7 +146,7 @@ def _before(moments: np.ndarray, events: np.ndarray) -> np.ndarray:
 
 
 def _share(hits: np.ndarray, tries: np.ndarray) -> np.ndarray:
-    return np.where(tries, hits / np.maximum(tries, 1), NEUTRAL)
+    return np.asarray(np.where(tries, hits / np.maximum(tries, 1), NEUTRAL))
 
 
 def brier(chances: ArrayLike, outcomes: ArrayLike) -> float:

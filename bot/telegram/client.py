@@ -4,8 +4,6 @@ python-telegram-bot's `Bot` runs on aiohttp here, since its default HTTP client 
 32 calls in flight.
 """
 
-from __future__ import annotations
-
 import logging
 import os
 import socket

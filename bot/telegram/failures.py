@@ -8,7 +8,6 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import TypeVar
 
 from telegram.error import (
     BadRequest,
@@ -25,7 +24,6 @@ from bot.logs import without_tokens
 from storage.errors import StorageError, is_fault
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 REJECTED = (InvalidToken, EndPointNotFound)  # how a bad token is reported, before and after getMe
 _UNQUOTED = re.compile(r"(?:[\w ,:;()-]|(?<=\w)'(?=\w)){0,160}", re.ASCII)
@@ -50,7 +48,7 @@ def describe(error: TelegramError) -> str:
     return f"{type(error).__name__}: {words[0] if words else ''}".rstrip(" :(")
 
 
-async def persist(call: Callable[[], Awaitable[T]], tries: float = math.inf) -> T:
+async def persist[T](call: Callable[[], Awaitable[T]], tries: float = math.inf) -> T:
     """Makes a call that is safe to repeat, until it works or is refused outright."""
     for tried, pause in enumerate(back_off(), 1):
         try:

@@ -8,8 +8,6 @@ and many updates share one flush to disk. `Pump` runs on the event loop, and the
 A lane is one user in one chat. A place is the id of a row in the inbox or the outbox.
 """
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

@@ -79,7 +79,7 @@ class Jobs:
     async def _is_member(self, chat: int, user: int) -> bool:
         try:
             member = await persist(lambda: self._bot.get_chat_member(chat, user), TRIES)
-        except (BadRequest, Forbidden, ChatMigrated):
+        except BadRequest, Forbidden, ChatMigrated:
             return False
         except TelegramError as error:
             raise _not_given(error) from None

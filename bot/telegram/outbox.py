@@ -1,7 +1,5 @@
 """A message as it waits in the outbox, and the call that sends it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from msgspec import Struct

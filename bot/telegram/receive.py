@@ -1,7 +1,5 @@
 """Receiving updates: the way in that polling and the webhook share, and the polling loop."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

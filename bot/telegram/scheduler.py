@@ -9,12 +9,9 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from bot.core.messages import Rank
 from storage.mailbox import Lane
-
-T = TypeVar("T")
 
 ROOM = -1  # stands for the user, in the lane where a group's shared cards wait
 
@@ -73,7 +70,7 @@ class Paces:
 
 
 @dataclass(slots=True)
-class _Chat(Generic[T]):
+class _Chat[T]:
     queues: dict[tuple[Rank, int], deque[T]] = field(default_factory=dict)  # by rank and user
     next_up: tuple[Rank, int] | None = None  # the queue that needs only an overall slot
     served: tuple[Rank, int] | None = None  # the queue whose message is on its way
@@ -81,7 +78,7 @@ class _Chat(Generic[T]):
     timer: asyncio.TimerHandle | None = None
 
 
-class Scheduler(Generic[T]):
+class Scheduler[T]:
     """Calls `start` with each item in its turn. Its chat then waits for `release`."""
 
     def __init__(self, paces: Paces, start: Callable[[T], object]) -> None:

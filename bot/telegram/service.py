@@ -31,6 +31,7 @@ from bot.workers import Workers
 from storage import maintenance, migrations
 from storage.database import Database
 from storage.errors import StorageBusyError
+lazy from bot.telegram.webhook import listen  # polling needs no web server
 
 log = logging.getLogger(__name__)
 
@@ -163,8 +164,6 @@ async def _receive(intake: Intake, polls: Streak, config: Config, limits: Limits
     for pause in back_off():
         with contained("Receiving"):
             if config.webhook_url:
-                from bot.telegram.webhook import listen  # polling needs no web server
-
                 await listen(intake, config, limits.webhook_check_seconds)
             else:
                 await poll(intake, limits.poll_seconds, polls)

@@ -133,7 +133,7 @@ class Message(Struct):
     dice: Any = None
     story: Any = None
     media_group_id: str = ""
-    reply_to_message: "Message | None" = None
+    reply_to_message: Message | None = None
     is_topic_message: bool = False
     message_thread_id: Id = 0
     new_chat_members: list[User] = []
@@ -242,7 +242,7 @@ unpack = msgspec.msgpack.Decoder(Arrival).decode
 def translate(raw: Any, bot_id: int, bot_name: str, now: int) -> Arrival | None:
     try:
         update = msgspec.convert(raw, Update)
-    except (msgspec.ValidationError, UnicodeError):
+    except msgspec.ValidationError, UnicodeError:
         log.warning("Skipped an update that could not be read")
         return None
     incoming: Incoming | None

@@ -32,7 +32,7 @@ async def listen(intake: Intake, config: Config, check_seconds: float) -> None:
             return web.Response(status=503)
         try:
             update = json.loads(await request.read())
-        except (ValueError, RecursionError):  # anything but 200 would bring it back for ever
+        except ValueError, RecursionError:  # anything but 200 would bring it back for ever
             log.warning("Skipped an update that was not JSON")
         else:
             await intake.store([update])

@@ -15,6 +15,8 @@ from pathlib import Path
 from secrets import token_hex
 
 import click
+lazy from prompt_toolkit import PromptSession
+lazy from prompt_toolkit.patch_stdout import patch_stdout
 
 from bot.app import TERMINAL_USER, Allowed, App
 from bot.config import Config
@@ -27,6 +29,7 @@ from storage.book import Book
 from storage.budget import ScrubBudget
 from storage.database import Database
 from storage.errors import StorageBusyError
+lazy from bot.terminal.completion import Completion
 
 CHECK_SECONDS = 30
 NAMES_COMPLETED = 500
@@ -117,11 +120,6 @@ async def _follow_pipe(shell: Shell) -> None:
 
 
 async def _interact(shell: Shell) -> None:
-    from prompt_toolkit import PromptSession
-    from prompt_toolkit.patch_stdout import patch_stdout
-
-    from bot.terminal.completion import Completion
-
     async def keep_checking() -> None:
         while True:
             with suppress(StorageBusyError):

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from operator import attrgetter
 from time import sleep
-from typing import TypeVar
 
 from msgspec import to_builtins
 
@@ -16,7 +15,6 @@ from storage import batches, entries
 from storage.book import Book
 from storage.models import Batch, Entry
 
-T = TypeVar("T")
 Clock = Callable[[], float]
 Transaction = Callable[[], AbstractContextManager[None]]
 
@@ -43,7 +41,7 @@ def stage(plan: Plan, clock: Clock, transaction: Transaction) -> Batch:
             raise UserError(_INTERRUPTED)
         batch = batches.begin(book, len(newcomers) + len(plan.rows), int(clock()))
 
-    def in_chunks(write: Callable[[Book, list[T]], None], items: Iterable[T]) -> None:
+    def in_chunks[T](write: Callable[[Book, list[T]], None], items: Iterable[T]) -> None:
         for chunk in _chunks(items, ROWS_AT_A_TIME):
             with transaction():
                 _renew(book, batch, clock)
@@ -127,7 +125,7 @@ def _entries(plan: Plan, batch: Batch, first_id: int) -> Iterator[Entry]:
         )
 
 
-def _chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def _chunks[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, tzinfo
 from functools import lru_cache
 from itertools import islice
-from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -32,8 +31,6 @@ from storage import people, stretches
 from storage.book import Book
 from storage.models import Chat, Entry, Guess, Person, Sign, SignOutcome
 
-S = TypeVar("S", bound=Struct)
-
 HEADER = ("name", "time", "outcome", "side", "tags", "settled", "news", "note")
 ROWS_AT_A_TIME = 1000
 
@@ -56,7 +53,7 @@ def record(book: Book) -> BookRecord:
 
 
 def _all_but_entries(book: Book) -> BookRecord:
-    def each(rows: object, kind: type[S]) -> list[S]:
+    def each[S: Struct](rows: object, kind: type[S]) -> list[S]:
         return convert(rows, list[kind], from_attributes=True)  # type: ignore[valid-type]
 
     everyone = people.in_use(book)

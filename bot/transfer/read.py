@@ -14,6 +14,12 @@ from msgspec.structs import replace
 from bot.errors import UserError
 from bot.transfer.limits import MAX_CHAT_EXPORT, MAX_UNPACKED, check_size
 from bot.transfer.records import Contents, Options
+lazy from bot.transfer.formats import meta, whatsapp, zips
+lazy from bot.transfer.formats.delimited import read_delimited
+lazy from bot.transfer.formats.heardback import read_archive
+lazy from bot.transfer.formats.json_stream import JsonStream
+lazy from bot.transfer.formats.telegram import read_chat_export
+lazy from bot.transfer.formats.workbook import read_workbook
 
 _ZIP = b"PK\x03\x04"
 _UTF_32 = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)
@@ -53,13 +59,8 @@ def read(stream: BinaryIO, options: Options) -> Contents:
 
 
 def _read_zip(stream: BinaryIO, options: Options) -> Contents:
-    from bot.transfer.formats import meta, whatsapp, zips
-    from bot.transfer.formats.json_stream import JsonStream
-
     with zips.opened(stream) as archive:
         if "xl/workbook.xml" in archive.namelist():
-            from bot.transfer.formats.workbook import read_workbook
-
             zips.check(archive.infolist())
             return read_workbook(stream, archive, options)
         files = zips.files(archive)
@@ -90,8 +91,6 @@ def _read_zip(stream: BinaryIO, options: Options) -> Contents:
 
 
 def _read_plain(stream: BinaryIO, size: int, options: Options) -> Contents:
-    from bot.transfer.formats import whatsapp
-
     head = _head(stream)
     if not head.strip():
         raise UserError("That file is empty.")
@@ -108,17 +107,10 @@ def _read_plain(stream: BinaryIO, size: int, options: Options) -> Contents:
     check_size(size, MAX_UNPACKED, "That file")
     if b"\0\0\0" in head and not head.startswith(_UTF_32):  # spares reading a whole video
         raise UserError(f"That file is not text. {_SEND}")
-    from bot.transfer.formats.delimited import read_delimited
-
     return read_delimited(stream.read(), options)
 
 
 def _read_json(stream: BinaryIO, size: int, encoding: str, options: Options) -> Contents:
-    from bot.transfer.formats import meta
-    from bot.transfer.formats.heardback import read_archive
-    from bot.transfer.formats.json_stream import JsonStream
-    from bot.transfer.formats.telegram import read_chat_export
-
     if meta.is_chat(_text(stream)):
         return meta.read_meta([("", JsonStream(stream, encoding))], options)
     key = JsonStream(stream, encoding).first_key({"format", "books", "messages", "chats"})

@@ -23,14 +23,14 @@ class File:
 
 @dataclass(eq=False)
 class Message:
-    chat: "Chat" = field(repr=False)
+    chat: Chat = field(repr=False)
     id: int
     sender: dict = field(repr=False)
     text: str = ""  # without markup; a file's is its caption
     html: str | None = field(default=None, repr=False)  # as the bot sent it; a user's has none
     keyboard: list = field(default_factory=list)
     file: File | None = None
-    quoted: "Message | None" = field(default=None, repr=False)
+    quoted: Message | None = field(default=None, repr=False)
     topic: int | None = None
     silent: bool = False
     fields: dict = field(default_factory=dict, repr=False)  # add to or override the JSON

@@ -113,7 +113,7 @@ class Updates:
         try:
             async with request as response:
                 accepted = response.status // 100 == 2
-        except (aiohttp.ClientError, TimeoutError):
+        except aiohttp.ClientError, TimeoutError:
             accepted = False
         if not accepted:
             webhook.failed_at = int(time.time())

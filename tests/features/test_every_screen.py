@@ -29,7 +29,7 @@ AWKWARD = [
 @pytest.fixture
 def no_drawing(monkeypatch):
     for chart in ("belief", "calibration", "coin", "markov", "crowd"):
-        monkeypatch.setattr(f"bot.charts.{chart}.draw", lambda *_: b"a picture")
+        monkeypatch.setattr(f"bot.features.chart.draw_{chart}", lambda *_: b"a picture")
 
 
 async def wander(user, card, depth, seen):

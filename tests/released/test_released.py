@@ -53,7 +53,7 @@ def as_far_as(old, new):
     if isinstance(old, dict):
         return {name: as_far_as(old[name], new[name]) for name in old if name in new}
     if isinstance(old, list) and len(old) == len(new):
-        return list(map(as_far_as, old, new))
+        return list(map(as_far_as, old, new, strict=True))
     return new
 
 

@@ -50,7 +50,7 @@ def read_archive(content: bytes, encoding: str, options: Options) -> Contents:
         cause = printable(str(error))
         cause = cause if len(cause) <= 160 else f"{cause[:80]}…{cause[-80:]}"
         raise UserError(f"That is not a valid heardback export: {cause}.") from None
-    except (msgspec.DecodeError, UnicodeError):
+    except msgspec.DecodeError, UnicodeError:
         raise UserError("That JSON is damaged or cut short. Export it again.") from None
     except RecursionError:
         raise UserError("That JSON is nested too deeply to be an export.") from None

@@ -138,7 +138,7 @@ def _batches(stream: BinaryIO, encoding: str) -> Iterator[list[_Token]]:
                 raise UserError(_TOO_LONG)
             yield events
             events.clear()
-    except (ijson.JSONError, UnicodeError):  # their words may quote a message
+    except ijson.JSONError, UnicodeError:  # their words may quote a message
         raise UserError("That JSON is damaged. Export it again.") from None
     try:
         parser.close()

@@ -79,7 +79,7 @@ class _Thread:
             self.names.add(name)
             self.is_group = len(self.names) > 2
 
-    def join(self, part: "_Thread") -> None:
+    def join(self, part: _Thread) -> None:
         self.id, self.title = self.id or part.id, self.title or part.title
         self.is_group |= part.is_group
         for name in part.names:

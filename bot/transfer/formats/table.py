@@ -199,7 +199,7 @@ class Table:
                     if odd := _read_reply_date(entry, settled, moment_of):
                         remark(odd, number, name)
                     entry.exact &= not is_ours
-            except (Question, RowError):
+            except Question, RowError:
                 raise
             except DateError as error:
                 if not (name + time + status).strip():

@@ -126,10 +126,10 @@ class _Lines:
                 notices += tuple(takewhile(bool, texts[:3]))  # later ones may be of group calls
             self.about_groups.update(each for each in notices if each and re.search(GROUP, each))
             self.days.extend(map(days.__getitem__, dates))
-            minutes = map(clock_of, clocks, halves)
-            self.seconds.extend(map(int.__add__, minutes, map(second_of, seconds)))
+            minutes = map(clock_of, clocks, halves, strict=True)
+            self.seconds.extend(map(int.__add__, minutes, map(second_of, seconds), strict=True))
             self.senders.extend(map(sender_of, senders))
-            self.kinds.extend(map(_kind, marks, texts))
+            self.kinds.extend(map(_kind, marks, texts, strict=True))
             if max(len(days), len(names), len(self.about_groups)) > _MOST_SPELLINGS:
                 raise UserError("That file has too many days or names to be one WhatsApp chat.")
         self.dates, self.names = list(days), list(names)
@@ -243,7 +243,7 @@ def _midnight(text: str, order: str, latest: date) -> int:
     return (day - _EPOCH.date()).days * DAY if _LAUNCH <= day <= latest else _UNREADABLE
 
 
-def _messages(lines: _Lines, midnights: list[int]) -> tuple["array[int]", "array[int]", int]:
+def _messages(lines: _Lines, midnights: list[int]) -> tuple[array[int], array[int], int]:
     """Each message's local time and sender (0 for a call), and how many lines were left out.
 
     A line that goes back in time was pasted, unless a change of clocks can explain it. Then it
@@ -282,7 +282,7 @@ def _messages(lines: _Lines, midnights: list[int]) -> tuple["array[int]", "array
     return written, senders, pasted + unreadable
 
 
-def _in_zone(written: "array[int]", options: Options) -> "array[int]":
+def _in_zone(written: array[int], options: Options) -> array[int]:
     times = array("q")
     latest = offset = until = 0
     for stamp in written:

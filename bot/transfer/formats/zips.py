@@ -18,7 +18,7 @@ def opened(stream: BinaryIO) -> Iterator[ZipFile]:
     try:
         with ZipFile(stream) as archive:
             yield archive
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
+    except BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError:
         raise UserError("That zip or xlsx file is damaged or cut short.") from None
 
 
