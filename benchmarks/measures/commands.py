@@ -1,5 +1,6 @@
-"""Every command, bare and in each of its examples, and its buttons up to two taps deep, timed once
-each on a book of 10 entries and one of 100,000. Lazy imports are done and /odds has been asked.
+"""Every command, bare and in each of its examples, a few sentences, and their buttons up to two
+taps deep, timed once each on a book of 10 entries and one of 100,000. Lazy imports are done and
+/odds has been asked.
 Whatever wrecks the book, such as /erase, is followed by a restart on a fresh copy.
 """
 
@@ -8,30 +9,30 @@ import shutil
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from importlib import import_module
 
 from benchmarks import report, samples
 from benchmarks.bots import Plan, WrongAnswerError, fill, installed
 from benchmarks.dialogue import USER, Answer, Dialogue, through_telegram, through_terminal
 from benchmarks.traffic import tries
 from tests.fake_telegram import BotProcess
+lazy from bot.core.registry import COMMANDS
 
 Route = tuple[str, ...]  # a command line, then the buttons tapped
 Frontend = Callable[[BotProcess], AbstractAsyncContextManager[Dialogue]]
 
 FRONTENDS = {"Telegram": (through_telegram, USER), "terminal": (through_terminal, None)}
+SENTENCES = ["texted sam on instagram", "will sam reply?", "sam replied", "what a day it has been"]
 TAPS = 2
 SHOWN = 15
 
 
 async def measure(plan: Plan) -> None:
-    # Imported here, so that the peers can run without the product.
-    import bot.app  # noqa: F401 - declares the commands
-    from bot.core.registry import COMMANDS
-
+    import_module("bot.app")  # declares the commands; not at the top, as the peers run without it
     lines = [line for name, each in COMMANDS.items() for line in (f"/{name}", *each.examples)]
     for name, (frontend, user) in FRONTENDS.items():
         small, large = [
-            await _explore(plan, frontend, user, rows, Tour(lines))
+            await _explore(plan, frontend, user, rows, Tour(lines + SENTENCES))
             for rows in (samples.SMALL, plan.size(samples.LARGE))
         ]
         _print_slowest(name, small, large)
