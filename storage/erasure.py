@@ -13,7 +13,7 @@ from storage.book import Book
 from storage.connection import Connection
 from storage.models import Change, Draft, Person
 
-SLICE_ROWS = 1000
+SLICE_ROWS = 250  # a row may cost a page of each index, and others wait for the slice
 _NO_CHAT = 2**62  # where erased books wait. Telegram's ids have at most 52 bits
 # The tables that can be long, each with the column to slice it by. The rest go with their book.
 _LONG_TABLES = {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-import scipy
+lazy from scipy import special
 
 from bot.stats.rate import uncertain
 
@@ -49,7 +49,7 @@ def update(prior: float, log_if_true: float, log_if_false: float) -> float | Non
     true, false = _log(prior) + log_if_true, _log(1 - prior) + log_if_false
     if true == -math.inf:
         return None if false == -math.inf else 0.0
-    return 1.0 if false == -math.inf else uncertain(scipy.special.expit(true - false))
+    return 1.0 if false == -math.inf else uncertain(special.expit(true - false))
 
 
 def headcount(prior: float, evidence: Evidence) -> Headcount:

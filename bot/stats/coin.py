@@ -1,7 +1,7 @@
 """Coins: the five-point belief, and a fair coin against a biased one."""
 
 import numpy as np
-import scipy
+lazy from scipy import special
 
 from bot.stats.bayes import update
 from bot.stats.rate import uncertain
@@ -12,7 +12,7 @@ RATES = (0, 0.25, 0.5, 0.75, 1)
 def five_point_weights(heads: int, tosses: int) -> list[float]:
     """The weight on each of `RATES`, from equal weights and these tosses."""
     logs = log_likelihood(heads, tosses, np.array(RATES))
-    weights = scipy.special.softmax(logs)
+    weights = special.softmax(logs)
     return [uncertain(w) if log > -np.inf else 0.0 for w, log in zip(weights, logs, strict=True)]
 
 
@@ -23,7 +23,6 @@ def five_point_mean(heads: int, tosses: int) -> float:
 
 def log_likelihood(heads: int, tosses: int, rate: np.ndarray) -> np.ndarray:
     """The log chance of one particular run of tosses, at each rate."""
-    special = scipy.special
     return np.asarray(special.xlogy(heads, rate) + special.xlog1py(tosses - heads, -rate))
 
 

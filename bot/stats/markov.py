@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
+lazy from scipy import special
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Chain:
     def log_likelihood(self) -> float:
         """The log likelihood of the counted steps under the fitted chances."""
         shares = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
-        return float(scipy.special.xlogy(self.counts, shares).sum())
+        return float(special.xlogy(self.counts, shares).sum())
 
     def mean_stay(self, state: int) -> float | None:
         """The expected length of a run; None if no run of this state has ended."""
@@ -79,6 +79,6 @@ class Chain:
 
 def _log_evidence(rows: np.ndarray) -> float:
     """The log chance of the counted steps, with a flat prior on each row."""
-    gammaln, states = scipy.special.gammaln, rows.shape[1]
+    gammaln, states = special.gammaln, rows.shape[1]
     each = gammaln(states) - gammaln(states + rows.sum(axis=1)) + gammaln(rows + 1).sum(axis=1)
     return float(each.sum())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import scipy  # its submodules load on first use, which keeps start-up quick
+lazy from scipy import special
 
 NEUTRAL = 0.5
 PRIOR_WEIGHT = 2  # the outlook counts for as much as two attempts
@@ -87,7 +87,7 @@ class Belief:
 
     def chance_above(self, line: float) -> float:
         """P(rate > line), for a line strictly between 0 and 1."""
-        return uncertain(scipy.special.betaincc(self.alpha, self.beta, line))
+        return uncertain(special.betaincc(self.alpha, self.beta, line))
 
     def silences_until_hopeless(self, line: float) -> int:
         """How many more silences would bring `chance_above(line)` under 10%."""
@@ -122,17 +122,17 @@ class Belief:
             # The integrand is smoothest over the narrower belief.
             return uncertain(1 - other._chance_above_belief(self))
         nodes, weights = _quadrature()
-        rates = scipy.special.betaincinv(other.alpha, other.beta, nodes)
-        return uncertain(np.dot(weights, scipy.special.betaincc(self.alpha, self.beta, rates)))
+        rates = special.betaincinv(other.alpha, other.beta, nodes)
+        return uncertain(np.dot(weights, special.betaincc(self.alpha, self.beta, rates)))
 
     @property
     def _log_odds_variance(self) -> float:
-        return float(scipy.special.polygamma(1, [self.alpha, self.beta]).sum())
+        return float(special.polygamma(1, [self.alpha, self.beta]).sum())
 
 
 @lru_cache(maxsize=4096)
 def _likely_range(alpha: float, beta: float) -> tuple[float, float]:
-    low, high = scipy.special.betaincinv(alpha, beta, LIKELY)
+    low, high = special.betaincinv(alpha, beta, LIKELY)
     return uncertain(low), uncertain(high)
 
 
