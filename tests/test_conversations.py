@@ -6,6 +6,7 @@ A line that starts with `> ` is played; the rest is compared. `pytest --rewrite`
     > [Why?]                a tap on the latest button with that label
     > (edit) /replied …     an edit of the last message
     > (file) name,date…     a file
+    > (chats connected)     connects them, and leaves out the notice that follows
     > (to Sam)              a message in a connected chat; also (from Sam)
     > (3 days later)        the clock moves, and any check-in arrives
     > Bob: /odds sam        any of these, by a member of a group
@@ -18,7 +19,7 @@ from zlib import crc32
 
 import pytest
 
-from bot.core.messages import Seen
+from bot.core.messages import Connected, Seen
 from bot.core.registry import COMMANDS
 from tests.reference import commands_page
 from tests.world import World
@@ -53,6 +54,9 @@ async def play(script, folder):
             elif chat := re.fullmatch(r"\((to|from) (.+)\)", words):
                 contact, outgoing = crc32(chat[2].encode()), chat[1] == "to"
                 answers = [await user.do(Seen, contact=contact, name=chat[2], outgoing=outgoing)]
+            elif words == "(chats connected)":
+                await user.do(Connected)
+                answers = []
             elif words.startswith("(edit) "):
                 answers = [await user.edit(typed, words.removeprefix("(edit) "))]
             elif words.startswith("(file) "):

@@ -66,7 +66,7 @@ def everyday(turn: Turn) -> Reply:
     body = lines(
         html("Just tell me: {}", code("sam replied")) if private else None,
         html("Or ask: {}\n", code("will sam reply?")) if private else lines(_BETTING, ""),
-        *_listing(menu(private=private), private=private),
+        *map(_listed, menu(private=private)),
         "\nThe rest, by topic:",
     )
     topics = [show_topic.button(topic, topic) for topic in by_topic() if _of_topic(turn, topic)]
@@ -80,7 +80,7 @@ def show_topic(turn: Turn, topic: str) -> Reply:
         return everyday(turn)
     body = lines(
         html("<b>{}</b>", topic),
-        *_listing(commands, private=turn.incoming.private),
+        *map(_listed, commands),
         html("\nFor examples: {}", code(f"/help {commands[0].name}")),
     )
     return Reply(body, [[everyday.button("Back")]])
@@ -90,12 +90,8 @@ def _of_topic(turn: Turn, topic: str) -> list[Command]:
     return [each for each in by_topic().get(topic, []) if each.works(private=turn.incoming.private)]
 
 
-def _listing(commands: list[Command], *, private: bool) -> list[str]:
-    """In a group each slash would bring the bot's name with it, and bury the list."""
-    if private:
-        return [f"/{each.name} – {each.summary}" for each in commands]
-    rows = [html("<b>{}</b> – {}", each.name, each.summary) for each in commands]
-    return ["Start each with a slash:", *rows]
+def _listed(each: Command) -> str:
+    return f"/{each.name} – {each.summary}"
 
 
 def _examples(chosen: Command) -> Reply:

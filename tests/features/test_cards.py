@@ -135,6 +135,10 @@ async def test_a_name_comes_before_a_tag(ann):
     assert "Steve Jobs" in await ann.say("/replied Steve Jobs no #jobs", "/odds jobs")
 
 
+async def test_hope_takes_no_tag_for_a_stranger(ann):
+    assert "/odds #jobs" in await ann.say("/replied acme no #jobs", "/hope jobs")
+
+
 async def test_a_slip_in_a_tag_is_mended_in_a_tap(world, ann):
     await ann.say("/sent acme #jobs")
     world.wait(days=3)
@@ -150,8 +154,8 @@ async def test_a_tag_is_questioned_only_when_it_is_new(ann):
     assert "I meant #jobs" not in (await ann.say("/sent wonka #job")).labels
 
 
-async def test_a_groups_help_does_not_repeat_the_bots_name(ann):
-    assert (await ann.within().say("/help")).text.count("@") == 1
+async def test_a_tap_on_a_command_in_a_groups_help_reaches_this_bot(ann):
+    assert "/odds@heardback_bot – " in await ann.within().say("/help")
 
 
 async def test_a_chain_of_six_states_fits_a_phone(ann):
