@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from bot.stats.forecast import EVERYONE_FADE, PERSON_FADE, faded
 
 PULL = 8  # each broader guess counts for as much as this many delays
-USUALLY = 0.2  # the share of replies that are slower
+HALF, USUALLY = 0.5, 0.2  # the share of replies that are slower
 LATE_PULL = 0.5
 DAY = 24 * 60
 LOGGING_LAG = DAY / 2  # from a reply to its being logged unasked, on average

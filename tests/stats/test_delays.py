@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.stats.delays import USUALLY, ReplyTimes
+from bot.stats.delays import HALF, USUALLY, ReplyTimes
 
 WAIT = 2880
 delays = st.lists(st.floats(0, 2 * WAIT), max_size=12)
@@ -16,7 +16,7 @@ def test_with_delays():
     times = ReplyTimes(0.6, WAIT, [5, 20, 90], [[5, 600], [30]])
     assert times.slower(60) == pytest.approx(0.365109, abs=1e-6)
     assert times.still_coming(60) == pytest.approx(0.353865, abs=1e-6)
-    assert (times.within(0.5), times.within(USUALLY)) == (23, 197)
+    assert (times.within(HALF), times.within(USUALLY)) == (23, 197)
 
 
 @given(st.floats(0.01, 0.99), delays, delays, delays, st.floats(0, WAIT - 2))
