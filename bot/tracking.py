@@ -73,7 +73,7 @@ def meaning(book: Book, event: Event, when: When) -> Meaning:
     if event.outcome == "waiting":
         found = [each for each in latest if _is_followed_up(book, each, event, when)]
         found = found or [
-            each for each in latest[:1] if each.news == "good" and _goes_on(each, event, when)
+            each for each in latest[:1] if event.follow_up and _goes_on(each, event, when)
         ]
         found = found or _logged_first(book, event, when)
         rivals = [each for each in earlier[:1] if each.outcome in ("waiting", "no")]
@@ -85,6 +85,12 @@ def meaning(book: Book, event: Event, when: When) -> Meaning:
         return Meaning(found[:1])
     recent = (each for each in rivals if each.sent and when.time - each.time < TAGGED_DAYS * DAY)
     return Meaning([], next(recent, None))
+
+
+def opened_after(book: Book, person: Person, side: Side, when: When) -> bool:
+    """Whether a waiting attempt began later, so that its news cannot have come then."""
+    newest = entries.open_attempts(book, person, side, entries.END_OF_TIME, 1)
+    return bool(newest) and newest[0].time > when.latest
 
 
 def _fitting(newest_first: list[Entry], tags: Sequence[str]) -> list[Entry]:
@@ -206,11 +212,11 @@ def track(book: Book, event: Event, when: When, attempt: Entry | None) -> tuple[
 
 
 def _note_news(book: Book, event: Event, when: When, attempt: Entry) -> None:
-    """News that answers an untagged message is also news of the application before it."""
+    """News that answers an untagged message is also the first news of an application before it."""
     about = [attempt]
     if not attempt.tags:
         earlier = entries.latest_by(book, event.person, event.side, attempt.time, LOOKED_AT)
-        about += [each for each in earlier if _goes_on(each, event, when)][:1]
+        about += [each for each in earlier if _goes_on(each, event, when) and not each.news][:1]
     for each in about:
         if each.news != "good":  # an interview still happened, whatever came next
             book.change(each, news=event.news)

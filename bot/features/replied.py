@@ -23,7 +23,7 @@ from bot.parsing.statements import Reader, Statement
 from bot.parsing.words import Answer
 from bot.tracking import Event, Meaning
 from storage import journal, people
-from storage.models import Change, Entry, News, Person, Side
+from storage.models import MAX_NOTE, Change, Entry, News, Person, Side
 
 _QUESTIONS = {"them": "Who replied ✅, or didn't ❌?", "me": "Who did you answer ✅, or not ❌?"}
 _ANSWERS = {"them": ("Replied", "No reply"), "me": ("I replied", "I didn't")}
@@ -109,7 +109,10 @@ def log_all(turn: Turn, statements: list[Statement], side: Side = "them") -> Rep
 def _log(turn: Turn, statements: list[Statement], place: int, side: Side) -> Logged:
     book, statement = turn.book, statements[place]
     person, when = picker.named(turn, statement.name), turn.when(statement.when)
-    details = (statement.tags, statement.news, statement.note, statement.follow_up)
+    note = statement.note
+    if statement.maybe_ahead and tracking.opened_after(book, person, side, when):
+        when, note = turn.when(), f"{note} {statement.maybe_ahead}".strip()[-MAX_NOTE:]
+    details = (statement.tags, statement.news, note, statement.follow_up)
     event = Event(person, statement.answer or "waiting", side, *details)
     meant = tracking.meaning(book, event, when) if person.id else Meaning([])
     attempts = [each for each in meant.attempts if each.id == statement.attempt] or meant.attempts

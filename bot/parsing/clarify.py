@@ -7,6 +7,7 @@ from bot.errors import AmbiguousError, UserError, quoted
 from bot.parsing.dates import MONTHS, SHORT_WEEKDAY, WEEKDAYS, is_when
 from bot.parsing.grammar import Reading, answer_places, is_filler, split_after_answers, without_tags
 from bot.parsing.names import clean_tags, in_quotes, split_words, typed_name, unquoted
+from bot.parsing.phrases import APPS, PRONOUNS
 from bot.parsing.sentences import is_everyday
 from bot.parsing.words import Said, parse_outcome
 
@@ -61,9 +62,9 @@ def rivals(usual: Reading, readings: list[Reading]) -> list[Reading]:
 
 
 def lacks_a_name(reading: Reading, *, with_answer: bool) -> bool:
-    """`last friday` and a lone `yes` name nobody. Somebody may be called Friday, Sun or No."""
+    """`last friday`, `him` and a lone `yes` name nobody. But Friday, Sun or No may be a name."""
     name = reading.name
-    if with_answer and not reading.answer and parse_outcome(name):
+    if name in PRONOUNS or (with_answer and not reading.answer and parse_outcome(name)):
         return True
     if name.lower() in WEEKDAYS or (reading.answer and re.fullmatch(SHORT_WEEKDAY, name.lower())):
         return False
@@ -99,9 +100,10 @@ def remark_begins(reading: Reading, known: int) -> int:
     """
     rest = reading.words[known:]
     remark = " ".join(rest)
-    if known and remark.islower() and remark[0].isalpha() and len(remark) > 1:  # not an initial
+    if known and remark.islower() and remark[0].isalnum() and len(remark) > 1:  # not an initial
         has_news = reading.answer in ("good-news", "bad-news")  # acme cancelled interview
-        return known if len(rest) > 1 or has_news or is_everyday(rest[0]) else 0
+        is_no_surname = is_everyday(remark) or remark in APPS or any(map(str.isdigit, remark))
+        return known if len(rest) > 1 or has_news or is_no_surname else 0
     return len(reading.words) - 1 if is_filler(reading.words[-1]) else 0
 
 

@@ -321,5 +321,7 @@ def split_phrase(words: list[str], name_ends: int, *, with_answer: bool) -> tupl
             continue
         for end in range(max(start + 2, len(words) - _MAX_TAIL), len(words) + 1):
             if _read_tail(words[name_ends:start] + words[end:], with_answer=with_answer):
+                if with_answer and {"yes", "no"}.intersection(words[start:end]):
+                    return words, ""  # no on insta yes on whatsapp
                 return words[:start] + words[end:], " ".join(words[start:end])
     return words, ""

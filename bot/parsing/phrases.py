@@ -12,7 +12,7 @@ FILLERS = """ah actually again ahh alright already also and anyway aw bro damn e
     yikes really very super pretty completely straight basically kindly politely btw fml
     though tho obviously typical classic tragically thankfully yo dude ffs man both too
     immediately instantly properly formally definitely absolutely seriously surprisingly
-    hooray hurray whew woah whoa argh eek gah sheesh jeez um guys""".split()  # noqa: SIM905
+    hooray hurray whew woah whoa argh eek gah sheesh jeez um guys rn def""".split()  # noqa: SIM905
 # And phrases that change nothing.
 ASIDES = (
     "at last|as (?:usual|always|expected)|of course|after all|in the end|right away|my bad"
@@ -43,6 +43,10 @@ NOBODY = """it me i you we us my your our someone somebody nobody noone everyone
 NAMES_TOO = """mia hope will chance snap next line brother sister cousin roommate friend
     recruiter""".split()  # noqa: SIM905
 
+# After a known name, one of these may be where the message went, or how that contact is saved.
+APPS = """insta instagram ig whatsapp snapchat discord linkedin telegram facebook fb messenger sms
+    imessage slack twitter hinge tinder bumble""".split()  # noqa: SIM905
+
 SPELLINGS = {
     "w": "with", "frm": "from", "n": "", "u": "you", "bk": "back", "bck": "back", "herd": "heard",
     "txt": "text", "txted": "texted", "msg": "message", "msged": "messaged", "msgd": "messaged",
@@ -56,7 +60,7 @@ SPELLINGS = {
 
 # Free text stops short of a second clause, which may reverse the first.
 _CLAUSE = (
-    "but|then|until|till|except|however|only|i|he|she|they|no|never|nothing|nada|silence|crickets"
+    "but|then|until|till|except|however|only|i|he|she|they|yes|no|never|nothing|nada|silence|crickets"
     "|did|didnt|hasnt|havent|got|heard|said|back|repl(?:y|ied)|answer(?:ed)?|respon(?:se|ded)"
     "|called|phoned|texted|messaged|emailed|wrote|ghosted|ignored|rejected|declined|cancell?ed"
     "|instead"

@@ -127,6 +127,11 @@ def says_yet(text: str) -> bool:
     return any(word in _STILL for word in _WORD.findall(text))
 
 
+def looks_back(date: str) -> bool:
+    """Whether a date says that it is past, as `friday` and `10 march` do not."""
+    return bool(_LOOKS_BACK.search(date))
+
+
 def is_a_question(text: str) -> bool:
     first = next((word for word in map(_plain, text.split()) if word not in phrases.FILLERS), "")
     return _has_question_mark(text) or first in phrases.ASKING or text.lower().endswith(" or what")
@@ -230,7 +235,7 @@ def _match(words: list[str], names: list[str]) -> Sentence | None:
         is_just_late = answer == "no" and note.lower().startswith("within")
         if is_just_late or re.fullmatch(phrases.UNREAD_DATE, note.lower()):
             return None
-        is_arranged = re.search(phrases.APPOINTMENT, said) and not _LOOKS_BACK.search(date)
+        is_arranged = re.search(phrases.APPOINTMENT, said) and not looks_back(date)
         if answer == "good-news" and (is_arranged or is_ahead(date)):
             date, note = "", f"{note} {date}".strip()
         return Sentence(command, names, answer, date, note=note)
@@ -263,7 +268,7 @@ def _without_date(words: list[str]) -> tuple[list[str], str]:
             if not (words[end - 1][-1].isalnum() and is_when(date)):
                 continue
             is_object = before in ("about", "for", "re", "by", "until") and plain[end - 1] != "ago"
-            if is_object or (topic < start and not _LOOKS_BACK.search(date)):
+            if is_object or (topic < start and not looks_back(date)):
                 passed = end
                 break
             loose = before in ("since", "like", "about", "around", "over")
@@ -301,11 +306,9 @@ def _vocabulary() -> frozenset[str]:
 
 @cache
 def _patterns() -> list[tuple[tuple[str, str], re.Pattern[str]]]:
-    before, after = (
-        f"(?:{phrases.CHEER} )?",
-        f"(?: {phrases.CHEER})?(?: (?P<note>{phrases.NOTE}))??",
-    )
-    return [
-        (meaning, re.compile(f"{before}(?:{'|'.join(forms)}){after}"))
-        for meaning, forms in phrases.STATEMENTS.items()
-    ]
+    def pattern(forms: list[str], answer: str) -> re.Pattern[str]:
+        after = "" if answer == "no" else f"(?: {phrases.CHEER})?"  # sam no wait yes
+        note = f"(?: (?P<note>{phrases.NOTE}))??"
+        return re.compile(f"(?:{phrases.CHEER} )?(?:{'|'.join(forms)}){after}{note}")
+
+    return [(meaning, pattern(forms, meaning[1])) for meaning, forms in phrases.STATEMENTS.items()]

@@ -4,6 +4,7 @@
 in quotes, else a known name, else the shortest. If doubt remains, `clarify` words a question.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -33,6 +34,7 @@ _MEANS: dict[Said | None, tuple[Answer | None, News | None]] = {
     "no": ("no", None),
     None: (None, None),
 }
+_YEAR = re.compile("[0-9]{4}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class Statement:
     news: News | None = None
     note: str = ""
     follow_up: bool = False  # the user said so
+    maybe_ahead: str = ""  # its date as typed, if that may be the day of an interview to come
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,7 +252,9 @@ class Reader:
         if self.answers and not reading.answer:
             raise clarify.how_it_went(reading, self.answers, entry)
         answer, news = _MEANS[reading.answer]
-        return Statement(name, answer, when, tags, news=news)
+        date = reading.date if news == "good" else ""
+        ahead = "" if date and (sentences.looks_back(date) or _YEAR.search(date)) else date
+        return Statement(name, answer, when, tags, news=news, maybe_ahead=ahead)
 
     def _when(self, reading: Reading, entry: str) -> When | None:
         try:

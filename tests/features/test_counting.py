@@ -366,7 +366,7 @@ async def test_news_reaches_the_application_whatever_came_between(ann, story, co
 
 
 async def test_chasing_after_an_interview_can_be_made_a_new_attempt(ann):
-    card = await days_apart(ann, "/sent acme #jobs", "acme interview", "/sent acme")
+    card = await days_apart(ann, "/sent acme #jobs", "acme interview", "chased acme")
     assert "already counts as replied" in card
     await card.tap("New attempt")
     assert await outcomes(ann) == ["yes", "waiting"]
@@ -382,6 +382,43 @@ async def test_chasing_after_an_interview_can_be_made_a_new_attempt(ann):
 )
 async def test_a_tagged_friend_can_answer_twice(ann, story):
     assert "2 of 2" in await days_apart(ann, "/sent mia #dates", *story)
+
+
+async def test_a_message_after_good_news_is_a_new_attempt_unless_called_a_follow_up(ann):
+    await days_apart(ann, "/sent sam #dating", "sam warm", "texted sam")
+    assert await outcomes(ann) == ["yes", "waiting"]
+
+
+async def test_news_of_a_second_application_leaves_the_first_ones_alone(ann):
+    await days_apart(ann, "/sent acme #jobs", "acme rejected", "applied to acme", "acme interview")
+    assert "Good news 0 of 1" in await ann.say("/odds #jobs")
+
+
+@pytest.mark.parametrize("day", ["on thursday", "friday", "10 march"])
+async def test_the_day_of_an_interview_is_a_note_on_the_waiting_application(world, ann, day):
+    await ann.say("/sent acme #jobs")
+    world.wait(days=1)
+    assert day in await ann.say(f"/replied acme interview {day}")
+    assert await outcomes(ann) == ["yes"]
+
+
+@pytest.mark.parametrize("day", ["last friday", "10 march 2025"])
+async def test_news_from_before_an_application_is_an_entry_of_its_own(ann, day):
+    await ann.say("/sent acme #jobs", f"/replied acme interview {day}")
+    assert sorted(await outcomes(ann)) == ["waiting", "yes"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        *("sam no wait yes", "sam nope actually yep", "sam didnt wait yes"),
+        *("/replied sam no on insta yes on whatsapp", "sam no on insta yes on whatsapp"),
+        *("/sent sam insta", "/sent sam 2x", "/sent him"),
+    ],
+)
+async def test_a_change_of_mind_or_a_stray_word_logs_nothing(ann, message):
+    await ann.say("/sent sam", message)
+    assert await outcomes(ann) == ["waiting"]
 
 
 async def forward(user, minutes_ago):
