@@ -91,6 +91,11 @@ def chat() -> None:
 )
 @click.option("--year", help="For dates with none: a year, recent (the last 12 months) or skip.")
 @click.option("--date", help="For a table with no dates: the day to give every row.")
+@click.option(
+    "--steps",
+    type=click.Choice(["join", "separate"], case_sensitive=False),
+    help="Whether a tracker's rows for one firm and role are steps of one application.",
+)
 @click.option("--tag", help="Tag every row of a table. A job tracker's gets a two-week wait.")
 @click.option(
     "--status",

@@ -10,7 +10,7 @@ from bot.transfer.formats.statuses import REPLY_CHOICES, checked, known_meaning
 from bot.transfer.records import Options, Question
 
 # The furthest one counts. Good news stands, as it does when a rejection is typed later.
-_FURTHEST_LAST = ("waiting", "no", "yes", "bad", "good", "skipped", "skip")
+FURTHEST_LAST = ("waiting", "no", "yes", "bad", "good", "skipped", "skip")
 _IGNORE = "ignore"
 _CHOICES = REPLY_CHOICES | {"Ignore that column": _IGNORE}
 _TICK = re.compile(r"[x☑☒]\W*|\d\d?(\.0)?|done|completed?|scheduled|passed|failed", re.IGNORECASE)
@@ -64,7 +64,7 @@ class Stages:
                 continue
             said = known_meaning(cell)
             reached = said if said in ("good", "bad") else given or stage_meaning(heading)
-            if not reached or _FURTHEST_LAST.index(reached) <= _FURTHEST_LAST.index(meaning):
+            if not reached or FURTHEST_LAST.index(reached) <= FURTHEST_LAST.index(meaning):
                 continue
             if not given and (may_differ or not (is_plain_stage(heading) and _is_mark(cell))):
                 beside = f", and the status {quoted(status.strip())}" if may_differ else ""

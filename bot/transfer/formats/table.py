@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
+from sys import intern
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from bot.transfer.formats.header import NONE, SEARCHED_ROWS, Cells, Header
 from bot.transfer.formats.headings import bare
 from bot.transfer.formats.stages import Stages
 from bot.transfer.formats.statuses import RESULTS, Statuses, known_meaning
+from bot.transfer.formats.steps import Step, join_steps
 from bot.transfer.limits import check_entries, check_people
 from bot.transfer.records import BookRecord, Contents, EntryRecord, Options, Question
 from storage.models import MAX_ENTRIES, MAX_NOTE, News, Side
@@ -101,6 +103,7 @@ class Table:
         self.notes: list[str] = []
         self._options = options
         self._entries: list[EntryRecord] = []
+        self._steps: list[Step] = []  # the same entries, of trackers only
         self._people: set[str] = set()
         self._statuses = Statuses(options)
         self._remarks = Remarks()
@@ -114,6 +117,9 @@ class Table:
             if loosely(heading) != NONE and all(h.find(heading) is None for h in self._headers):
                 raise UserError(f"That table has no column headed {quoted(heading)}.")
         self._statuses.ask()
+        if spare := set(map(id, join_steps(self._steps, self._options))):
+            self._entries = [entry for entry in self._entries if id(entry) not in spare]
+            self.notes.append(f"Rows read as later steps of an application: {len(spare):,}.")
         remarks = self._remarks.notes()
         if not self._entries:
             why = " ".join([self._bad_date, *remarks]).strip()
@@ -173,6 +179,7 @@ class Table:
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
         entries, remark, is_ours = self._entries, self._remarks.add, header.is_our_export
         is_dated, has_roles = "time" in header.columns, "role" in header.columns
+        may_be_steps = header.of_firms and "outcome" in header.columns
         pick = _picker(header, *_COLUMNS)
         heading = pick([*header.cells, ""])
         for number, row in _body(rows, header, lambda number: remark(_SPLIT, number, "")):
@@ -213,6 +220,8 @@ class Table:
             if meaning is None:
                 self._statuses.ask_later(status)
             entries.append(entry)
+            if may_be_steps:
+                self._steps.append(Step(entry, entry.note if has_roles else "", intern(status)))
             if number > MAX_ENTRIES:
                 check_entries(len(entries))
         check_entries(len(entries))

@@ -303,3 +303,51 @@ def test_a_reply_date_counts_in_a_table_with_no_other():
     assert [(entry.outcome, entry.time, entry.settled) for entry in found] == [
         (outcome, at("2026-02-16 12:00"), None) for outcome in ("yes", "waiting")
     ]
+
+
+LOG = """Date,Company,Role,Status
+2026-02-02,Mill,Cook,Applied
+2026-02-03,Mill,Baker,Applied
+2026-02-03,Inn,Cook,Applied
+2026-02-09,mill,cook,Interview
+2026-02-20,Mill,Cook,Rejected
+2026-02-21,Inn,Cook,Ghosted
+2026-06-01,Mill,Cook,Applied"""
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_log_of_steps_is_asked_about_and_joined(order):
+    header, *rows = LOG.splitlines()
+    content = "\n".join([header, *rows[::order]])
+    assert "“Applied”, “Interview”, “Rejected”. Are such rows the steps" in str(question(content))
+    assert len(results(content, steps="separate")) == len(rows)
+    found = entries(content, answers={"steps": "join"})[::order]
+    assert [(e.name, e.note, e.time, e.news or e.outcome, e.settled) for e in found] == [
+        ("Mill", "Cook", at("2026-02-02 12:00"), "good", at("2026-02-09 12:00")),
+        ("Mill", "Baker", at("2026-02-03 12:00"), "waiting", None),
+        ("Inn", "Cook", at("2026-02-03 12:00"), "no", None),
+        ("Mill", "Cook", at("2026-06-01 12:00"), "waiting", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("2026-02-02,Mill,Cook,Rejected", "2026-02-02,Mill,Cook,Applied"),
+        ("2026-02-02,Mill,Cook,Applied", "2026-02-09,Mill,,Rejected"),
+        ("2026-02-02,Mill,,Applied", "2026-02-09,Mill,,Under review"),
+        ("2026-02-02,Mill,Cook,Interview", "2026-02-09,Mill,Cook,Interview"),
+    ],
+)
+def test_rows_that_may_be_steps(first, second):
+    content = f"Date,Company,Role,Status\n{first}\n{second}"
+    assert question(content).key == "steps"
+    assert len(results(content, steps="join")) == 1
+
+
+@pytest.mark.parametrize(
+    "statuses", [("Applied", "Applied"), ("Rejected", "Applied"), ("Rejected", "Rejected")]
+)
+def test_applying_again_is_not_a_step(statuses):
+    content = "Date,Company,Role,Status\n2026-02-02,Mill,Cook,{}\n2026-06-01,Mill,Cook,{}"
+    assert len(results(content.format(*statuses))) == 2
