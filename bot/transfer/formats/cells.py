@@ -25,18 +25,20 @@ _SERIAL_OF_EPOCH = 25_569  # spreadsheets count days from the end of 1899
 # Finds the time of day in a longer text. It is loose, and `_parse_clock` is strict.
 _CLOCK = re.compile(
     r"(?<![\d:])\d\d?(?::\d\d[\d:.,]*(?:\s*[ap]\.?m\.?)?|(?:\.\d\d)?\s*[ap]\.?m\b\.?)"
-    r"(?:\s*(?:z|utc|gmt))?(?:\s*[+-]\d[\d:]*)?",
+    r"(?:\s*(?:z|utc|gmt))?(?:\s*[+-]\d[\d:]*(?: \([a-z ]+\))?)?",
     re.IGNORECASE,
 )
 _CLOCK_PARTS = re.compile(
     r"(\d\d?)(?:[:.](\d\d))?(?::(\d\d)(?:[.,]\d+)?)?,?\s*(?:([ap])\.?m\.?)?"
     r"\s*(z|utc|gmt)?\s*(?:([+-])(\d\d?)(?::?([0-5]\d))?)?"
+    r"(?: \([a-z ]+\))?"  # e-mail and JavaScript name the zone after its offset
 )
 _WORDS = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d]+)|[^\s,./'’\-–‑\u200e\u200f]")
 _FILLERS = {"t", "at", "of", "the", "tues", "thur", "thurs", "г", *"年月日년월일"}.union(
     WEEKDAYS, (name[:3] for name in WEEKDAYS)
 )
 _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})([.,]\d+)?")
+_MONTH_ONLY = re.compile(r"(20\d\d)[-/](\d\d)|(\d\d?(?=/)|[a-z]{3,9})[-/., ]+(20\d\d)")
 
 _EPOCH_DAY = _EPOCH.toordinal()
 _UTC_EPOCH = _EPOCH.replace(tzinfo=UTC)
@@ -81,6 +83,7 @@ class Dates:
 
     def __init__(self, options: Options, look_ahead: Callable[[], Iterable[tuple[int, str]]]):
         self.note: str | None = None  # tells the user how ambiguous dates were read
+        self.month_note: str | None = None
         self._options = options
         self._zone, self._now = options.zone, options.now
         self._look_ahead = look_ahead
@@ -134,6 +137,8 @@ class Dates:
         days = {order: self._with_year(day, shown) for order, day in days.items()}
         if not days:
             raise DateError(f"{shown} is not a date. Give day, month and year, like 2026-03-14.")
+        if not self.month_note and _first_of_month(text):
+            self.month_note = f"A month with no day, such as {shown}, is read as its first day."
         if None in days:
             return days[None]
         order, source = self._order
@@ -230,6 +235,8 @@ def _possible_days(text: str) -> dict[DateOrder | None, date]:
 
     The result is empty if `text` is not a date. One with no year is put in `_NO_YEAR`.
     """
+    if start := _first_of_month(text):
+        return {None: start}
     numbers, months = [], []
     for match in _WORDS.finditer(text.lower()):
         number, word = match.groups()
@@ -258,6 +265,14 @@ def _possible_days(text: str) -> dict[DateOrder | None, date]:
         case _:
             days = {}
     return {order: found for order, found in days.items() if found}
+
+
+def _first_of_month(text: str) -> date | None:
+    """For a month with no day, such as 2026-03 or March 2026."""
+    if not (found := _MONTH_ONLY.fullmatch(text.strip().lower())):
+        return None
+    month = found[2] or found[3]
+    return _date(found[1] or found[4], str(MONTHS.get(month, month)), "1")
 
 
 def _date(year: str, month: str, day: str) -> date | None:

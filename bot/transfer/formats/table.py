@@ -162,8 +162,7 @@ class Table:
             self.notes.append("With no column for the outcome, attempts come in as waiting.")
         if header.unread:
             self.notes.append(f"Columns not read: {first_few(header.unread)}.")
-        if dates.note:
-            self.notes.append(dates.note)
+        self.notes += filter(None, (dates.note, dates.month_note))
 
     def _day_given(self, dates: Dates) -> int:
         if answer := self._options.answers.get("date"):

@@ -66,7 +66,7 @@ def test_a_time_of_day(cell):
         "2026-13-01",
         "30.02.2026",
         "13/13/2026",
-        "March 2026",
+        "Spring 2026",
         "2026",
         "7",
         "yesterday",

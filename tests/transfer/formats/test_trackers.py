@@ -351,3 +351,28 @@ def test_rows_that_may_be_steps(first, second):
 def test_applying_again_is_not_a_step(statuses):
     content = "Date,Company,Role,Status\n2026-02-02,Mill,Cook,{}\n2026-06-01,Mill,Cook,{}"
     assert len(results(content.format(*statuses))) == 2
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Mon, 16 Feb 2026 08:40:00 +0000 (UTC)",
+        "Mon, 16 Feb 2026 00:40:00 -0800 (PST)",
+        "Mon Feb 16 2026 09:40:00 GMT+0100 (Central European Standard Time)",
+    ],
+)
+def test_a_zone_may_be_named_after_its_offset(cell):
+    (entry,) = entries(f'Company,Date\nMill,"{cell}"')
+    assert entry.time == at("2026-02-16 09:40")
+
+
+@pytest.mark.parametrize("cell", ["2026-02", "2/2026", "February 2026", "Feb-2026"])
+def test_a_month_is_read_as_its_first_day(cell):
+    found = reading(f"Company,Date,Status\nMill,{cell},Applied")
+    assert found.books[0].entries[0].time == at("2026-02-01 12:00")
+    assert found.notes == [f"A month with no day, such as “{cell}”, is read as its first day."]
+
+
+@pytest.mark.parametrize("cell", ["2025-26", "Summer 2026", "2026", "2/16/26 8:40 (EST)"])
+def test_a_vaguer_date_is_not_read(cell):
+    assert "no date that I can read" in refusal(f"Company,Date\nMill,{cell}")
