@@ -9,7 +9,14 @@ from msgspec import Struct
 from bot.errors import UserError, quoted
 from bot.transfer.formats.answers import loosely
 from bot.transfer.formats.cells import looks_like_date
-from bot.transfer.formats.headings import bare, is_date_applied, is_firm, meaning, stage_meaning
+from bot.transfer.formats.headings import (
+    bare,
+    is_date_applied,
+    is_firm,
+    is_foreign,
+    meaning,
+    stage_meaning,
+)
 from bot.transfer.formats.stages import is_stage
 from bot.transfer.formats.statuses import known_meaning
 from bot.transfer.records import Question
@@ -31,7 +38,7 @@ _ASKED = {
 _UTC = re.compile(r"\b(?:utc|gmt)\b", re.IGNORECASE)
 _ORDER = re.compile(r"(?<![\w/.-])(?:(dd?[/.-]mm?)|mm?[/.-]dd?)\b", re.IGNORECASE)
 _ABOUT_OUTCOME = re.compile(
-    "status|stage|outcome|result|respon[ds](?!ib)|repl[yi]|reject|offer|interview|update|state$|heard"
+    "statu|stage|outcome|result|respon[ds](?!ib)|repl[yi]|reject|offer|interview|update|state$|heard"
 )
 _LIKE_A_STATUS = re.compile(
     r"\b(?:reject|interview|shortlist|offer|ghost|declin|pending|no repl|no respon)", re.IGNORECASE
@@ -48,6 +55,7 @@ class Header(Struct):
     stages: dict[int, str] = {}  # the heading of each column that is for one stage
     other_statuses: dict[int, str] = {}  # likewise, such as Decision when Stage was chosen
     has_job_statuses: bool = False
+    is_shifted: bool = False  # the headings may not be over their own cells
 
     @property
     def missing(self) -> list[str]:
@@ -136,6 +144,8 @@ class Header(Struct):
         times = self._under("time", sample)
         if times and all(map(known_meaning, times)):  # that Applied is a box to tick
             del self.columns["time"]
+        elif times and not any(map(_may_be_a_date, times)) and self._dated(sample):
+            self.columns, self.is_shifted = {}, True
         others = {found[0] for heading in self.unread if (found := meaning(heading))}
         is_an_interviews = self.of_applications and "time" in others
         if is_an_interviews or (times and all(":" in cell for cell in times)):
@@ -179,16 +189,15 @@ class Header(Struct):
         if column == "name":
             return [at for at in cells if not all(map(looks_like_date, cells[at]))]
         if column == "time":
-            return [at for at in cells if any(map(looks_like_date, cells[at]))]
+            return self._dated(sample)
         if column == "outcome":
-            # If the name's heading is in words that we lack, the outcome's will be too.
-            is_foreign = meaning(self._heading("name")) is None
+            any_may_be = is_foreign(self._heading("name")) or self.is_shifted
             stages = self._stages(sample)
             return [
                 at
                 for at, filled in cells.items()
                 if filled and at not in stages
-                if is_foreign or _may_be_outcomes(self.cells[at], filled)
+                if any_may_be or _may_be_outcomes(self.cells[at], filled)
             ]
         return []
 
@@ -210,6 +219,9 @@ class Header(Struct):
             at for at, cell in enumerate(self.cells[:_WIDEST]) if cell.strip() and at not in read
         ]
 
+    def _dated(self, sample: list[Cells]) -> list[int]:
+        return [at for at in self._spare() if any(map(looks_like_date, _filled(sample, at)))]
+
     def _under(self, column: str, sample: list[Cells]) -> Cells:
         return _filled(sample, self.columns[column]) if column in self.columns else []
 
@@ -225,6 +237,11 @@ class Header(Struct):
 
 def _filled(rows: list[Cells], at: int) -> Cells:
     return [row[at] for row in rows if at < len(row) and row[at].strip()]
+
+
+def _may_be_a_date(cell: str) -> bool:
+    """Even one that we cannot read, such as "3 août"."""
+    return any(map(str.isdigit, cell)) and "://" not in cell
 
 
 def _may_be_outcomes(heading: str, cells: Cells) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 
+_FOREIGN_FIRM = "firma, unternehmen, empresa, entreprise"
 _FIRM = (
     "company, company name, employer, employer name, organization, organisation, firm, "
-    "firma, unternehmen, empresa, entreprise"
+    f"{_FOREIGN_FIRM}"
 )
 _APPLIED = (
     "date applied, application date, applied date, applied on, applied at, date of application, "
@@ -97,6 +98,11 @@ def stage_meaning(heading: str) -> str | None:
 
 def is_plain_stage(heading: str) -> bool:
     return bool(_PLAIN_STAGE.fullmatch(bare(heading)))
+
+
+def is_foreign(heading: str) -> bool:
+    """Whether the headings beside this one are likely to be in words that we lack."""
+    return meaning(heading) is None or bare(heading) in _FOREIGN_FIRM.split(", ")
 
 
 def is_firm(heading: str) -> bool:

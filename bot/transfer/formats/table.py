@@ -54,6 +54,7 @@ _COLUMNS = (
 _UNDATED = 1
 _DAYS_AGO = {"Today": 0, "A week ago": 7, "A month ago": 30, "Three months ago": 91}
 _NO_ROLE = ("null", "nan", "n/a")
+_NO_FIRM = ("null", "nan", "NaN", "N/A")  # in this case only, since Nan is a name
 _NAMED = 5  # rows in one note
 
 _NOT_ATTEMPTS = "Left out, as not an attempt"
@@ -178,7 +179,8 @@ class Table:
         moment_of, note_of = _remembered(dates.read), _remembered(self._note)
         entries, remark, is_ours = self._entries, self._remarks.add, header.is_our_export
         is_dated, has_roles = "time" in header.columns, "role" in header.columns
-        may_be_steps = header.of_firms and "outcome" in header.columns
+        of_firms = header.of_firms
+        may_be_steps = of_firms and "outcome" in header.columns
         pick = _picker(header, *_COLUMNS)
         heading = pick([*header.cells, ""])
         for number, row in _body(rows, header, lambda number: remark(_SPLIT, number, "")):
@@ -193,7 +195,7 @@ class Table:
             try:
                 when = f"{time} {clock}" if clock and time else time
                 moment, written = moment_of(when) if is_dated else (_UNDATED, _UNDATED)
-                if not (person := name_of(name)):
+                if (of_firms and name in _NO_FIRM) or not (person := name_of(name)):
                     remark(_NO_NAME, number, name)
                     continue
                 outcome, said = RESULTS[meaning or "waiting"]

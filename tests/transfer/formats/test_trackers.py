@@ -376,3 +376,20 @@ def test_a_month_is_read_as_its_first_day(cell):
 @pytest.mark.parametrize("cell", ["2025-26", "Summer 2026", "2026", "2/16/26 8:40 (EST)"])
 def test_a_vaguer_date_is_not_read(cell):
     assert "no date that I can read" in refusal(f"Company,Date\nMill,{cell}")
+
+
+@pytest.mark.parametrize("header", ["Empresa,Date,Estado", "Company,Date,Statut"])
+def test_a_status_column_in_another_language_is_asked_for(header):
+    asked = question(f"{header}\nMill,2026-02-16,rechazado")
+    assert (asked.key, next(iter(asked.choices))) == ("column:outcome", header.split(",")[-1])
+
+
+def test_headings_over_the_wrong_cells_are_not_trusted():
+    content = "Site,Company,Place,Link,Date\n2026-02-16,Cook,Mill,Rejected,https://mill.example/1\n"
+    content += "2026-02-17,nan,nan,Applied,nan"
+    answers = {}
+    for column, heading in {"name": "Place", "time": "Site", "outcome": "Link"}.items():
+        asked = question(content, answers=answers)
+        assert asked.key == f"column:{column}"
+        answers[asked.key] = asked.choices[heading]
+    assert [(e.name, e.news) for e in entries(content, answers=answers)] == [("Mill", "bad")]
