@@ -45,6 +45,7 @@ _LIKE_A_STATUS = re.compile(
 )
 _REPLY = re.compile("(respon(se|ded)|repl(y|ied)|heardback)(received)?$")
 _ABOUT_JOBS = re.compile("applied|interview|offer", re.IGNORECASE)
+_HISTORY = re.compile("(application|stage|status)?(history|timeline)")
 _PERSONS = ("person", "who", "friend")
 
 
@@ -128,14 +129,16 @@ class Header(Struct):
 
     def _add_the_rest(self, sample: list[Cells]) -> None:
         """The columns that only add to the chosen ones."""
+        self.has_job_statuses = any(map(_ABOUT_JOBS.search, self._under("outcome", sample)))
         if "role" in self.columns:
             self.columns["note"] = self.columns["role"]
         for at in self._spare():
             if bare(self.cells[at]) in ("applied", "submitted"):  # a box to tick, beside the date
                 self.columns["applied"] = at
-            elif "outcome" in self.columns and self._rivals("outcome", self.cells[at]):
+            elif "outcome" in self.columns and (
+                self._rivals("outcome", self.cells[at]) or _HISTORY.fullmatch(bare(self.cells[at]))
+            ):
                 self.other_statuses[at] = self._label(at)
-        self.has_job_statuses = any(map(_ABOUT_JOBS.search, self._under("outcome", sample)))
         if self.of_firms or "outcome" not in self.columns:
             self.stages = self._stages(sample)
 

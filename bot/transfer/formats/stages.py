@@ -15,6 +15,7 @@ _IGNORE = "ignore"
 _CHOICES = REPLY_CHOICES | {"Ignore that column": _IGNORE}
 _TICK = re.compile(r"[x☑☒]\W*|\d\d?(\.0)?|done|completed?|scheduled|passed|failed", re.IGNORECASE)
 _NOTHING = re.compile(r"(no|not|none|nan?|n/a|nat|tb[acd])\b|[☐?\-–— ]+$", re.IGNORECASE)
+_STEP_NAMED = re.compile(r"\b(interview|screen|offer|assessment|onsite|round)", re.IGNORECASE)
 
 
 def _is_empty(cell: str) -> bool:
@@ -23,6 +24,26 @@ def _is_empty(cell: str) -> bool:
 
 def _is_mark(cell: str) -> bool:
     return bool(_TICK.fullmatch(cell) or known_meaning(cell) or looks_like_date(cell))
+
+
+def _is_before(meaning: str, other: str) -> bool:
+    return FURTHEST_LAST.index(meaning) < FURTHEST_LAST.index(other)
+
+
+def _tells_of_a_step(cell: str, said: str | None) -> bool:
+    """Loose, since it only leads to a question."""
+    return said == "good" if said else bool(_STEP_NAMED.search(cell)) and not _NOTHING.match(cell)
+
+
+def _question(cell: str, heading: str, status: str, when: str) -> Question:
+    beside = f", and the status {quoted(status.strip())}" if status.strip() else ""
+    return Question(
+        f"A row has {quoted(cell.strip())} under {quoted(heading)}{beside}. "
+        f"What does it mean when that column {when}?",
+        f"stage:{heading}",
+        _CHOICES,
+        '--stage "HEADING=ANSWER"',
+    )
 
 
 def is_stage(heading: str, sample: list[str]) -> bool:
@@ -54,9 +75,16 @@ class Stages:
     def furthest(self, row: list[str], status: str, meaning: str) -> str:
         """What a row comes to, given its status and what that means."""
         for at, heading in self._other_statuses.items():
-            said = known_meaning(row[at])
+            said, given = known_meaning(row[at]), self._given.get(loosely(heading))
+            if given == _IGNORE:
+                continue
             if meaning == "waiting" and said in ("skip", "yes", "good", "bad"):
                 meaning, self.counted[heading] = said, None
+            elif _is_before(meaning, given or "good") and _tells_of_a_step(row[at], said):
+                if not given:
+                    when = "names a step such as an interview"
+                    raise _question(row[at], heading, status, when)
+                meaning, self.counted[heading] = given, None
         may_differ = bool(status.strip()) and meaning != "yes"
         for at, heading in self._headings.items():
             cell, given = row[at].strip(), self._given.get(loosely(heading))
@@ -64,16 +92,9 @@ class Stages:
                 continue
             said = known_meaning(cell)
             reached = said if said in ("good", "bad") else given or stage_meaning(heading)
-            if not reached or FURTHEST_LAST.index(reached) <= FURTHEST_LAST.index(meaning):
+            if not reached or not _is_before(meaning, reached):
                 continue
             if not given and (may_differ or not (is_plain_stage(heading) and _is_mark(cell))):
-                beside = f", and the status {quoted(status.strip())}" if may_differ else ""
-                raise Question(
-                    f"A row has {quoted(cell)} under {quoted(heading)}{beside}. "
-                    "What does it mean when that column is filled in?",
-                    f"stage:{heading}",
-                    _CHOICES,
-                    '--stage "HEADING=ANSWER"',
-                )
+                raise _question(cell, heading, status if may_differ else "", "is filled in")
             meaning, self.counted[heading] = reached, None
         return meaning

@@ -136,7 +136,7 @@ class Table:
         sample = list(islice(rows(), header.number, header.number + SEARCHED_ROWS))
         header.complete(self._chosen, sample)
         for heading in self._named_stages:
-            if (at := header.find(heading)) is not None:
+            if (at := header.find(heading)) is not None and at not in header.other_statuses:
                 header.stages.setdefault(at, header.cells[at])
         self._headers.append(header)
         self._remarks.sheet = sheet

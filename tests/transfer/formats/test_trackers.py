@@ -393,3 +393,16 @@ def test_headings_over_the_wrong_cells_are_not_trusted():
         assert asked.key == f"column:{column}"
         answers[asked.key] = asked.choices[heading]
     assert [(e.name, e.news) for e in entries(content, answers=answers)] == [("Mill", "bad")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("Stage", "Phone screen"), ("Stage History", "Applied 2/16 > Tech Screen 2/20 > Ghosted")],
+)
+def test_a_step_that_the_status_hides_is_asked_about(heading, cell):
+    content = f"Company,Date,Result,{heading}\nMill,2026-02-16,Ghosted,{cell}\n"
+    content += "Inn,2026-02-16,Ghosted,Applied\nPier,2026-02-16,Ghosted,No interview"
+    answers = {"column:outcome": "Result"}
+    key, silence = question(content, answers=answers).key, ("no", None)
+    assert results(content, **answers, **{key: "good"}) == [("yes", "good"), silence, silence]
+    assert results(content, **answers, **{key: "ignore"}) == [silence] * 3
