@@ -31,10 +31,14 @@ def resolve(turn: Turn, text: str) -> Person:
     """The person that some typed words stand for."""
     person = named(turn, typed_name(text))
     if not person.id and is_tag(text):
-        raise UserError("That is a tag, and this takes a person.", f"/odds {text.split()[0]}")
+        raise not_a_person(text.split()[0])
     if not person.id and any(map(is_tag, text.split())) and not is_quoted(text):
         raise UserError("That has a name and a tag, and I can take only one of them here.")
     return person
+
+
+def not_a_person(tag: str) -> UserError:
+    return UserError("That is a tag, and this takes a person.", f"/odds #{tag.removeprefix('#')}")
 
 
 def named(turn: Turn, name: str) -> Person:

@@ -28,7 +28,7 @@ def hope_command(turn: Turn, typed: str) -> Reply | Pick:
             "That reply rate must be between 0.1% and 99.9%.", f"/hope {name or 'sam'} 30%"
         )
     if picker.is_a_tag(turn, name):
-        raise UserError("That is a tag, and this takes a person.", f"/odds #{name.lstrip('#')}")
+        raise picker.not_a_person(name)
     return show(turn, picker.known_or_stranger(turn, name), line or DEFAULT_LINE)
 
 

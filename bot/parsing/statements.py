@@ -252,8 +252,7 @@ class Reader:
         if self.answers and not reading.answer:
             raise clarify.how_it_went(reading, self.answers, entry)
         answer, news = _MEANS[reading.answer]
-        date = reading.date if news == "good" else ""
-        ahead = "" if date and (sentences.looks_back(date) or _YEAR.search(date)) else date
+        ahead = reading.date if news == "good" and not _is_plainly_past(reading.date) else ""
         return Statement(name, answer, when, tags, news=news, maybe_ahead=ahead)
 
     def _when(self, reading: Reading, entry: str) -> When | None:
@@ -268,6 +267,10 @@ class Reader:
     @property
     def _mistakes(self) -> Mistakes:
         return Mistakes(self.command, bool(self.answers))
+
+
+def _is_plainly_past(date: str) -> bool:
+    return sentences.looks_back(date) or bool(_YEAR.search(date))
 
 
 def _noted(entry: str, note: str) -> str:
